@@ -12,7 +12,7 @@ import { loadCase } from '../src/cases/load.js';
 import { generateCase, SHAPES } from '../src/cases/phantom.js';
 import { withFlaws } from '../src/cases/flaws.js';
 import type { Editor } from '../src/editing/contract.js';
-import type { TrialRecord } from '../src/runs/record.js';
+import type { TrialRecord } from '../src/runs/trial-record.js';
 import { resolveUser } from '../src/user/named.js';
 import { emptyMask } from '../src/volume/mask.js';
 import { casesIn, trialOf } from './trials.js';

@@ -17,7 +17,7 @@ import { countsOf, relationCounts } from '../src/probes/metamorphic/findings.js'
 import { FAMILIES } from '../src/probes/metamorphic/relation.js';
 import { chooseRelations } from '../src/probes/metamorphic/relations.js';
 import { sha256 } from '../src/runs/manifest.js';
-import { planCases } from '../src/simulation/plan.js';
+import { planCases } from '../src/suites/plan.js';
 import { createUser, resolveUser } from '../src/user/named.js';
 import { fromDense } from '../src/volume/dense.js';
 import { VIEWS } from '../src/volume/view.js';

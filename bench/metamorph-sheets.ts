@@ -20,7 +20,7 @@ import { changedPicture } from '../src/probes/metamorphic/engine.js';
 import { planFollowUps } from '../src/probes/metamorphic/plan.js';
 import { chooseRelations } from '../src/probes/metamorphic/relations.js';
 import { warpMask } from '../src/probes/metamorphic/warp.js';
-import { planCases } from '../src/simulation/plan.js';
+import { planCases } from '../src/suites/plan.js';
 import { createUser, resolveUser } from '../src/user/named.js';
 import type { Image } from '../src/volume/image.js';
 import { VIEWS } from '../src/volume/view.js';

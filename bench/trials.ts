@@ -5,7 +5,7 @@ import type { Case } from '../src/cases/case.js';
 import { loadCase } from '../src/cases/load.js';
 import type { Editor } from '../src/editing/contract.js';
 import { inProcessHost } from '../src/editing/in-process-host.js';
-import type { TrialRecord } from '../src/runs/record.js';
+import type { TrialRecord } from '../src/runs/trial-record.js';
 import { simulateTrial } from '../src/simulation/trial.js';
 import { createUser, type UserSpec } from '../src/user/named.js';
 

@@ -1,8 +1,8 @@
 // A repeated step for the terminal.
 import { counted, textTable } from '../src/base/text-table.js';
-import type { Replay } from '../src/gate/replay.js';
+import type { Replay } from '../src/replay/replay.js';
 import { shown } from '../src/gate/scores.js';
-import { harmShownBy } from '../src/gate/shrink.js';
+import { harmShownBy } from '../src/replay/shrink.js';
 import { STEP_MEASURES } from '../src/measures/keys.js';
 
 function heading({ case: name, editor, user, seed, step, action }: Replay): string {

@@ -5,7 +5,7 @@ import { withLogTail } from '../src/editing/log.js';
 import { CHALLENGE_CLICKS } from '../src/runs/click-figures.js';
 import { CLINICAL_STEPS, type Summary, type TrialFigures } from '../src/runs/figures.js';
 import type { RunSettings } from '../src/runs/manifest.js';
-import type { TrialKey } from '../src/runs/record.js';
+import type { TrialKey } from '../src/runs/trial-record.js';
 
 const MOST_FAILURES = 10;
 

@@ -1,7 +1,7 @@
 // The public module `segsim`: a function for each command. What is exported here is promised for every later release.
 export { InputError } from './base/input-error.js';
 export type { Editor } from './editing/contract.js';
-export type { Replay } from './gate/replay.js';
+export type { Replay } from './replay/replay.js';
 export type { Finding, Verdict } from './gate/verdict.js';
 export type { Grades } from './oracles/graphic/grades.js';
 export type { ExtractorModule, SimilarityModule } from './oracles/graphic/modules.js';

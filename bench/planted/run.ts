@@ -8,7 +8,7 @@ import { textTable } from '../../src/base/text-table.js';
 import { loadCase } from '../../src/cases/load.js';
 import type { Editor } from '../../src/editing/contract.js';
 import type { TrialPair } from '../../src/gate/checks/pair.js';
-import { judgeEditor, marginsOf } from '../../src/gate/judge.js';
+import { judgeEditor, marginsOf } from '../../src/gate/compare-runs.js';
 import { verdictOf, type Outcome } from '../../src/gate/verdict.js';
 import { valueAt } from '../../src/runs/figures.js';
 import { FAULTS, HARMLESS } from './changes.js';

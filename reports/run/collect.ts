@@ -5,7 +5,7 @@ import { mean } from '../../src/base/summary-statistics.js';
 import type { Finding } from '../../src/gate/verdict.js';
 import { figuresOf, setbacksOf, summarise, type Summary, type TrialFigures } from '../../src/runs/figures.js';
 import type { Run } from '../../src/runs/open.js';
-import type { StepRecord } from '../../src/runs/record.js';
+import type { StepRecord } from '../../src/runs/trial-record.js';
 import { plannedTrials } from '../../src/runs/shard.js';
 import { COLUMNS, valueOf, type ColumnKey, type ReportData, type ReportFinding, type ReportTrial } from './data.js';
 import { distinct, entriesOf, namer, runNames, sampled, type CollectOptions } from './entries.js';

@@ -3,7 +3,7 @@ import type { Finding, Verdict } from '../../src/gate/verdict.js';
 import { STEP_MEASURES } from '../../src/measures/keys.js';
 import type { Setback } from '../../src/runs/figures.js';
 import type { Manifest } from '../../src/runs/manifest.js';
-import type { StopReason, TrialKey } from '../../src/runs/record.js';
+import type { StopReason, TrialKey } from '../../src/runs/trial-record.js';
 
 export const CURVES = [...STEP_MEASURES, 'oracle_distance', 'accepted'] as const;
 export type Curve = (typeof CURVES)[number];

@@ -2,7 +2,7 @@
 import type { Case } from '../../src/cases/case.js';
 import type { Place } from '../../src/gate/verdict.js';
 import type { StepMeasures } from '../../src/measures/keys.js';
-import type { TrialRecord } from '../../src/runs/record.js';
+import type { TrialRecord } from '../../src/runs/trial-record.js';
 import type { Box } from '../../src/volume/box.js';
 import type { Mask } from '../../src/volume/mask.js';
 import type { ReportData, ReportTrial } from './data.js';

@@ -11,7 +11,7 @@ import { placeOf, type Finding } from '../../src/gate/verdict.js';
 import { masksFile } from '../../src/runs/layout.js';
 import type { CaseRecord } from '../../src/runs/manifest.js';
 import type { Run } from '../../src/runs/open.js';
-import type { Action } from '../../src/runs/record.js';
+import type { Action } from '../../src/runs/trial-record.js';
 import { reloadCase } from '../../src/runs/reload.js';
 import { boxAround, type Box } from '../../src/volume/box.js';
 import { voxelsIn } from '../../src/volume/grid.js';

@@ -7,7 +7,7 @@ import { sum } from '../../src/base/summary-statistics.js';
 import type { Verdict } from '../../src/gate/verdict.js';
 import { trialAt, trialKeyAt } from '../../src/runs/manifest.js';
 import type { Run } from '../../src/runs/open.js';
-import type { TrialKey } from '../../src/runs/record.js';
+import type { TrialKey } from '../../src/runs/trial-record.js';
 import { changedInputs } from '../../src/runs/reload.js';
 import type { ReportTrial } from './data.js';
 

@@ -1,7 +1,7 @@
 // What the report calls each measure, and how it writes its values.
 import { formatNumber } from '../../src/base/text-table.js';
 import { higherIsBetter } from '../../src/measures/keys.js';
-import type { StopReason } from '../../src/runs/record.js';
+import type { StopReason } from '../../src/runs/trial-record.js';
 import { CURVES, valueOf, type Curve, type Effort, type ReportData } from './data.js';
 
 export const CURVE_LABELS: Record<Curve, { readonly title: string; readonly digits: number }> = {

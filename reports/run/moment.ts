@@ -3,7 +3,7 @@ import { components } from '../../src/kernels/components.js';
 import { NearestVoxel } from '../../src/kernels/nearest.js';
 import type { StepMeasures } from '../../src/measures/keys.js';
 import { setbacksOf } from '../../src/runs/figures.js';
-import { masksOf, stepBefore, type Action, type StepRecord } from '../../src/runs/record.js';
+import { masksOf, stepBefore, type Action, type StepRecord } from '../../src/runs/trial-record.js';
 import { voxelAt, type Voxel } from '../../src/volume/grid.js';
 import { difference, intersect, subtract } from '../../src/volume/mask-algebra.js';
 import { emptyMask, isEmpty, type Mask } from '../../src/volume/mask.js';

@@ -1,7 +1,7 @@
 // What stands beside the viewer: what the user did and why, what came of it, the editor's log, and how to repeat it.
 import { counted } from '../../src/base/text-table.js';
 import type { Gesture } from '../../src/editing/contract.js';
-import type { Action } from '../../src/runs/record.js';
+import type { Action } from '../../src/runs/trial-record.js';
 import { voxelVolumeMm3, type Voxel } from '../../src/volume/grid.js';
 import { voxelCount, type Mask } from '../../src/volume/mask.js';
 import { html, type Content, type Html } from '../page/html.js';

@@ -2,7 +2,7 @@
 import { range } from '../../src/base/collections.js';
 import { mean } from '../../src/base/summary-statistics.js';
 import { higherIsBetter, type StepMeasureKey } from '../../src/measures/keys.js';
-import type { TrialRecord } from '../../src/runs/record.js';
+import type { TrialRecord } from '../../src/runs/trial-record.js';
 
 const STEPS = 20;
 /** "Faster" is read as "better on average over this many steps", the most that the paper's radiologists would take. */

@@ -3,7 +3,7 @@ import { seededRandom, type Random } from '../base/random.js';
 import { IDENTITY_DIRECTION, perAxis, voxelsIn, type Grid } from '../volume/grid.js';
 import type { Image } from '../volume/image.js';
 import type { Case } from './case.js';
-import { SCENES, type Scene } from './phantom/scenes.js';
+import { ANATOMIES, type Anatomy } from './phantom/anatomies.js';
 import { maskOfSolids, paint } from './phantom/solids.js';
 
 export const SHAPES = ['lesion', 'vessel', 'organ'] as const;
@@ -14,7 +14,7 @@ export interface PhantomOptions {
   readonly shape?: Shape;
   /** Each seed gives another object of that shape. By default 0. */
   readonly seed?: number;
-  /** The same scene in voxels twice as long, and so with an eighth as many. */
+  /** The same anatomy in voxels twice as long, and so with an eighth as many. */
   readonly small?: boolean;
 }
 
@@ -24,27 +24,27 @@ const NOISE_HU = 11;
 /** A case with an image, a reference and a faulty initial mask, on a grid whose axes differ in size and spacing. */
 export function generateCase(name: string, { shape = 'lesion', seed = 0, small = false }: PhantomOptions = {}): Case {
   const random = seededRandom('phantom', shape, seed);
-  const scene = SCENES[shape](random);
-  const grid = centredGrid(scene, small ? 2 : 1);
+  const anatomy = ANATOMIES[shape](random);
+  const grid = centredGrid(anatomy, small ? 2 : 1);
   return {
     name,
     grid,
     fileGrid: grid,
-    image: scan(scene, grid, random),
-    reference: maskOfSolids(scene.reference, grid),
-    initial: maskOfSolids(scene.initial, grid),
+    image: scan(anatomy, grid, random),
+    reference: maskOfSolids(anatomy.reference, grid),
+    initial: maskOfSolids(anatomy.initial, grid),
   };
 }
 
-function centredGrid(scene: Scene, coarseness: number): Grid {
-  const size = perAxis((axis) => scene.size[axis] / coarseness);
-  const spacingMm = perAxis((axis) => scene.spacingMm[axis] * coarseness);
+function centredGrid(anatomy: Anatomy, coarseness: number): Grid {
+  const size = perAxis((axis) => anatomy.size[axis] / coarseness);
+  const spacingMm = perAxis((axis) => anatomy.spacingMm[axis] * coarseness);
   const originMm = perAxis((axis) => (-size[axis] / 2) * spacingMm[axis]);
   return { size, spacingMm, originMm, direction: IDENTITY_DIRECTION };
 }
 
 /** The tissues with noise that neighbouring pixels share, which gives a CT slice its grain. */
-function scan({ tissues }: Scene, grid: Grid, random: Random): Image {
+function scan({ tissues }: Anatomy, grid: Grid, random: Random): Image {
   const { size } = grid;
   const clean = new Float32Array(voxelsIn(size)).fill(AIR_HU);
   for (const [solids, hu] of tissues) for (const solid of solids) paint(clean, grid, solid, hu);

@@ -1,5 +1,5 @@
 import { SingleBar } from 'cli-progress';
-import type { Progress } from '../simulation/execute.js';
+import type { Progress } from '../execution/execute.js';
 
 /** A log gets about this many lines, however many trials there are. */
 const MOST_LINES = 100;

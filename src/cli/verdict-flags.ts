@@ -1,6 +1,6 @@
 // The flags of the commands that give the gate's verdict.
 import { InvalidArgumentError, type Command } from 'commander';
-import type { Margins } from '../simulation/gate-keys.js';
+import type { Margins } from '../suites/gate-keys.js';
 import { fileToWrite, numberFrom } from './values.js';
 
 export interface VerdictFlags {

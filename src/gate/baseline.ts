@@ -9,7 +9,7 @@ import { encodeTrial } from '../runs/encoding.js';
 import { manifestFile, masksFile, stepsFile, trialFile } from '../runs/layout.js';
 import { trialCount, withPaths, type CaseRecord, type Manifest } from '../runs/manifest.js';
 import { openRun, requireKnownFormat, type Run } from '../runs/open.js';
-import type { Action, EditorRecord, TrialRecord } from '../runs/record.js';
+import type { Action, EditorRecord, TrialRecord } from '../runs/trial-record.js';
 import { writeManifest } from '../runs/write.js';
 import { noiseShape, type Noises } from './noise.js';
 

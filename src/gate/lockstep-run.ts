@@ -6,14 +6,14 @@ import type { EditorOptions } from '../editing/contract.js';
 import type { EditorLaunch } from '../editing/host.js';
 import { trialCount } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
-import type { TrialRecord } from '../runs/record.js';
-import type { Hosts } from '../simulation/hosts.js';
-import { bytesToSimulate, performAll, type Job, type PoolOptions } from '../simulation/pool.js';
-import type { Prepared } from '../simulation/prepare.js';
+import type { TrialRecord } from '../runs/trial-record.js';
+import type { Hosts } from '../editing/hosts.js';
+import { bytesToSimulate, performAll, type Job, type PoolOptions } from '../pool/pool.js';
+import type { Prepared } from '../suites/prepare.js';
 import { pairOf, type TrialPair } from './checks/pair.js';
 import { noiseOf, type Noise, type Noises } from './noise.js';
 import { pairedTrials } from './pairing.js';
-import { lockstepTrial, type LockstepTrial } from './repeat.js';
+import { lockstepTrial, type LockstepTrial } from './lockstep-trial.js';
 
 /** How often a run is repeated once it has shown noise. */
 const NOISY_REPETITIONS = 3;

@@ -1,7 +1,7 @@
 // How far an editor strays from its own recorded answers, as one on a GPU may.
 import { z } from 'zod';
 import { largest, mean, sum } from '../base/summary-statistics.js';
-import type { Margins } from '../simulation/gate-keys.js';
+import type { Margins } from '../suites/gate-keys.js';
 import { lockstepShifts, lostShares, stepsPast } from './checks/lockstep.js';
 import type { TrialPair } from './checks/pair.js';
 import { GATED_MEASURES, shown } from './scores.js';

@@ -4,7 +4,7 @@ import { InputError } from '../base/input-error.js';
 import { contrast, fieldDifferences, namesOf } from '../runs/differences.js';
 import { trialAt, trialCount, trialKeyAt, type CaseRecord, type Manifest } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
-import type { TrialRecord } from '../runs/record.js';
+import type { TrialRecord } from '../runs/trial-record.js';
 import { changedInputs } from '../runs/reload.js';
 import { failuresIn } from './checks/failure.js';
 import { finding, type Observation } from './verdict.js';

@@ -2,7 +2,7 @@ import { isAbsolute, relative } from 'node:path';
 import { join } from 'shlex';
 import type { EditorOptions } from '../editing/contract.js';
 import { BUILT_IN_EDITORS } from '../editing/spec.js';
-import type { PlannedEditor } from '../simulation/plan-editors.js';
+import type { PlannedEditor } from '../suites/plan-editors.js';
 import type { Finding, Place, Verdict } from './verdict.js';
 
 /** Where a finding's step is stored, as the user would type it. */

@@ -1,7 +1,7 @@
 // Absolute requirements, which need no baseline.
 import { groupBy } from '../base/collections.js';
 import { counted } from '../base/text-table.js';
-import { covers, type Requirement } from '../simulation/gate-keys.js';
+import { covers, type Requirement } from '../suites/gate-keys.js';
 import { failuresIn } from './checks/failure.js';
 import { shown, stepShifts, type ScoredTrial } from './scores.js';
 import { findingAt, placeOf, verdictOf, type Finding, type Observation, type Verdict } from './verdict.js';

@@ -3,7 +3,7 @@ import { range } from '../base/collections.js';
 import { formatNumber } from '../base/text-table.js';
 import { higherIsBetter, type StepMeasureKey } from '../measures/keys.js';
 import { valueAt } from '../runs/figures.js';
-import type { Action, StepRecord, TrialKey } from '../runs/record.js';
+import type { Action, StepRecord, TrialKey } from '../runs/trial-record.js';
 
 export const GATED_MEASURES = ['jaccard', 'hausdorff'] as const;
 export type GatedMeasure = (typeof GATED_MEASURES)[number];

@@ -1,5 +1,5 @@
 // What the gate says of a run. `--json` prints a Verdict as it is; docs/gate.md describes it.
-import type { TrialKey } from '../runs/record.js';
+import type { TrialKey } from '../runs/trial-record.js';
 
 export const CHECKS = ['failure', 'missing', 'spike', 'lockstep', 'drift', 'oracle', 'speed', 'requirement'] as const;
 export type Check = (typeof CHECKS)[number];

@@ -2,7 +2,7 @@
 import { range } from '../base/collections.js';
 import { partialMean, sum, type PartialMean } from '../base/summary-statistics.js';
 import type { StepMeasures } from '../measures/keys.js';
-import type { TrialRecord } from './record.js';
+import type { TrialRecord } from './trial-record.js';
 
 /** The CVPR 2025 challenge scores this many clicks, */
 export const CHALLENGE_CLICKS = 5;

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { STEP_MEASURES } from '../measures/keys.js';
 import { pointOf, type Grid, type GridSize, type Voxel } from '../volume/grid.js';
 import type { Mask } from '../volume/mask.js';
-import type { TrialRecord } from './record.js';
+import type { TrialRecord } from './trial-record.js';
 
 const MAX_UNPACKED_BYTES = 500 * 2 ** 20;
 

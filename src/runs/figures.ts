@@ -4,7 +4,7 @@ import { mean, median, partialMean, sum, type PartialMean } from '../base/summar
 import type { StepMeasureKey } from '../measures/keys.js';
 import type { Effort } from '../user/effort.js';
 import { clickFiguresOf, meanClickFigures, type ClickFigures } from './click-figures.js';
-import type { StepRecord, StopReason, TrialKey, TrialRecord } from './record.js';
+import type { StepRecord, StopReason, TrialKey, TrialRecord } from './trial-record.js';
 
 /** The steps that a radiologist would spend on one object, by the sketch-editing paper. */
 export const CLINICAL_STEPS = 5;

@@ -6,7 +6,7 @@ import type { CaseSource } from '../cases/source.js';
 import type { UserSpec } from '../user/named.js';
 import type { Grid } from '../volume/grid.js';
 import type { VoxelArray } from '../volume/image.js';
-import type { EditorRecord, TrialKey } from './record.js';
+import type { EditorRecord, TrialKey } from './trial-record.js';
 
 /** The version of a run folder's layout and of every file in it. */
 export const RUN_FORMAT = 1;

@@ -16,7 +16,7 @@ import {
   type CaseRecord,
   type Manifest,
 } from './manifest.js';
-import type { TrialKey, TrialRecord } from './record.js';
+import type { TrialKey, TrialRecord } from './trial-record.js';
 
 const MANIFEST_LIMIT_MB = 256;
 

@@ -6,7 +6,7 @@ import { STEP_MEASURES } from '../measures/keys.js';
 import { interactionsFile, stepsFile } from './layout.js';
 import type { Manifest } from './manifest.js';
 import type { Run } from './open.js';
-import type { StepRecord, TrialRecord } from './record.js';
+import type { StepRecord, TrialRecord } from './trial-record.js';
 
 type Columns = Record<string, (step: StepRecord, trial: TrialRecord) => Cell>;
 

@@ -5,7 +5,7 @@ import { encodeMasks, encodeTrial, type CaseMasks } from './encoding.js';
 import { logFile, manifestFile, masksFile, trialFile } from './layout.js';
 import { isLockFile } from './lock.js';
 import { relativeSource, type Manifest } from './manifest.js';
-import type { StopReason, TrialRecord } from './record.js';
+import type { StopReason, TrialRecord } from './trial-record.js';
 
 /** What `writeWhole` leaves of a run's file when its process is killed. */
 export const isUnfinishedFile = (name: string): boolean => /^(run\.json|\w+[/\\]\d+\.(json\.gz|log))\.\d+$/.test(name);

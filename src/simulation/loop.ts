@@ -1,6 +1,6 @@
 import { isFailure, type Edit, type Edited, type EditorFailure } from '../editing/host.js';
 import type { Situation } from '../measures/assess.js';
-import type { StopReason } from '../runs/record.js';
+import type { StopReason } from '../runs/trial-record.js';
 import type { Move, Player } from '../user/user.js';
 import type { Mask } from '../volume/mask.js';
 

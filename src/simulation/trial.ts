@@ -3,11 +3,11 @@ import type { Case } from '../cases/case.js';
 import type { EditorOptions } from '../editing/contract.js';
 import { isFailure, type EditorHost } from '../editing/host.js';
 import { assessor } from '../measures/assess.js';
-import type { TrialKey, TrialRecord } from '../runs/record.js';
+import type { TrialKey, TrialRecord } from '../runs/trial-record.js';
 import type { User } from '../user/user.js';
 import { voxelCount, type Mask } from '../volume/mask.js';
 import { correctStepByStep } from './loop.js';
-import { TrialRecorder, type JudgedSituation, type Opinion } from './recorder.js';
+import { TrialRecorder, type JudgedSituation, type Opinion } from './trial-recorder.js';
 
 export interface Trial {
   readonly key: TrialKey;

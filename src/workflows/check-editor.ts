@@ -2,7 +2,7 @@ import type { EditorOptions } from '../editing/contract.js';
 import { createHost } from '../editing/create-host.js';
 import { resolveEditor } from '../editing/spec.js';
 import { runChecks, type EditorCheck } from '../probes/check-editor/check.js';
-import { typed } from '../simulation/plan-editors.js';
+import { typed } from '../suites/plan-editors.js';
 
 export interface CheckEditorOptions {
   readonly options?: EditorOptions;

@@ -1,13 +1,13 @@
 import { requireKnown, type Warn } from '../base/input-error.js';
 import { noisesOf } from '../gate/baseline.js';
 import { pairOf, type TrialPair } from '../gate/checks/pair.js';
-import { judgeRuns, marginsOf } from '../gate/judge.js';
+import { judgeRuns, marginsOf } from '../gate/compare-runs.js';
 import { pairedTrials, requireComparable, requireFinished } from '../gate/pairing.js';
 import { withReplay } from '../gate/replay-command.js';
 import type { Observation, Verdict } from '../gate/verdict.js';
 import { openRun, type Run } from '../runs/open.js';
-import type { Margins } from '../simulation/gate-keys.js';
-import { readSuite } from '../simulation/suite.js';
+import type { Margins } from '../suites/gate-keys.js';
+import { readSuite } from '../suites/suite.js';
 
 export interface CompareOptions {
   /** A suite whose `gate` sets the margins. */

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError, type Warn } from '../base/input-error.js';
 import { writeVolume } from '../formats/write.js';
-import { chooseTrial, findCase, type StepChoice } from '../gate/find-step.js';
+import { chooseTrial, findCase, type StepChoice } from '../replay/find-step.js';
 import { placeOf, type Place } from '../gate/verdict.js';
 import { openRun, type Run } from '../runs/open.js';
-import { masksOf } from '../runs/record.js';
-import { planCases } from '../simulation/plan.js';
+import { masksOf } from '../runs/trial-record.js';
+import { planCases } from '../suites/plan.js';
 import { voxelCount } from '../volume/mask.js';
 import { moveMask } from '../volume/move.js';
 

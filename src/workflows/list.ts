@@ -1,9 +1,9 @@
 import type { CaseSource } from '../cases/source.js';
 import { resumedTrials } from '../runs/resume.js';
 import { plannedTrials } from '../runs/shard.js';
-import { withPlan } from '../simulation/plan.js';
-import { prepare } from '../simulation/prepare.js';
-import { prepareShard } from '../simulation/shard-plan.js';
+import { withPlan } from '../suites/plan.js';
+import { prepare } from '../suites/prepare.js';
+import { prepareShard } from '../suites/shard-plan.js';
 import { requireFitting, type RunOptions } from './run.js';
 
 export interface Listing {

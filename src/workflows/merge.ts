@@ -1,7 +1,7 @@
 import { checked } from '../formats/yaml.js';
 import { mergeShards, openShards } from '../runs/merge.js';
 import { requireUsableFolder } from '../runs/resume.js';
-import { requireSchema } from '../simulation/gate-keys.js';
+import { requireSchema } from '../suites/gate-keys.js';
 import { reportedResult, type RunOptions, type RunResult } from './run.js';
 
 export interface MergeOptions extends Pick<RunOptions, 'images' | 'warn'> {

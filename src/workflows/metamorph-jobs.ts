@@ -12,7 +12,7 @@ import { probe, type Breach, type Subject, type Tally, type Violation } from '..
 import type { Findings, Remark, SavedViolation } from '../probes/metamorphic/findings.js';
 import { chooseRelations } from '../probes/metamorphic/relations.js';
 import { storeEdit, storePicture, type Origin } from '../probes/metamorphic/store-violation.js';
-import type { Hosts } from '../simulation/hosts.js';
+import type { Hosts } from '../editing/hosts.js';
 import { createUser } from '../user/named.js';
 import type { Image } from '../volume/image.js';
 

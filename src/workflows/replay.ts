@@ -1,7 +1,7 @@
 import { InputError, type Warn } from '../base/input-error.js';
 import type { Interaction } from '../editing/contract.js';
-import { findCase, findTrial, type StepChoice } from '../gate/find-step.js';
-import { actionAt, stepsUpTo, type HostedEditor } from '../gate/repeat.js';
+import { findCase, findTrial, type StepChoice } from '../replay/find-step.js';
+import { actionAt, stepsUpTo, type HostedEditor } from '../simulation/repeat.js';
 import {
   givenAt,
   recordedOutcome,
@@ -10,13 +10,13 @@ import {
   type RecordedStep,
   type Replay,
   type StepOutcome,
-} from '../gate/replay.js';
-import { requireReplayFolder, writeStepFiles } from '../gate/step-files.js';
+} from '../replay/replay.js';
+import { requireReplayFolder, writeStepFiles } from '../replay/step-files.js';
 import { placeOf } from '../gate/verdict.js';
 import type { Manifest } from '../runs/manifest.js';
 import { openRun } from '../runs/open.js';
-import { Hosts } from '../simulation/hosts.js';
-import { planEditors, type OptionOverrides } from '../simulation/plan-editors.js';
+import { Hosts } from '../editing/hosts.js';
+import { planEditors, type OptionOverrides } from '../suites/plan-editors.js';
 import { difference } from '../volume/mask-algebra.js';
 import { voxelCount } from '../volume/mask.js';
 

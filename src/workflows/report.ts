@@ -9,7 +9,7 @@ import { onFile } from '../base/files.js';
 import { InputError, type Warn } from '../base/input-error.js';
 import { reportFile } from '../runs/layout.js';
 import { openRun, type Run } from '../runs/open.js';
-import { planCases } from '../simulation/plan.js';
+import { planCases } from '../suites/plan.js';
 
 export interface ReportOptions {
   /** Run folders or baselines. */

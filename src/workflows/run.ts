@@ -11,13 +11,13 @@ import { reportFile } from '../runs/layout.js';
 import type { RunSettings } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
 import { requireUsableFolder } from '../runs/resume.js';
-import { execute, type ExecuteOptions } from '../simulation/execute.js';
-import type { Requirement } from '../simulation/gate-keys.js';
-import type { Hosts } from '../simulation/hosts.js';
-import { SUITE_OPTIONS, withPlan, type SuiteOptions } from '../simulation/plan.js';
-import { POOL_OPTIONS } from '../simulation/pool.js';
-import { prepare, type Prepared } from '../simulation/prepare.js';
-import { prepareShard, requireShard, type ShardChoice } from '../simulation/shard-plan.js';
+import { execute, type ExecuteOptions } from '../execution/execute.js';
+import type { Requirement } from '../suites/gate-keys.js';
+import type { Hosts } from '../editing/hosts.js';
+import { SUITE_OPTIONS, withPlan, type SuiteOptions } from '../suites/plan.js';
+import { POOL_OPTIONS } from '../pool/pool.js';
+import { prepare, type Prepared } from '../suites/prepare.js';
+import { prepareShard, requireShard, type ShardChoice } from '../suites/shard-plan.js';
 
 export interface RunOptions extends SuiteOptions, ExecuteOptions {
   /** A new or empty folder, unless its run is resumed. By default one under `segsim-runs`, named after the time. */
@@ -70,12 +70,12 @@ export async function run(options: RunOptions): Promise<RunResult> {
   }
 
   if (queue === undefined) return simulate((prepared, hosts) => execute(prepared, hosts, out, options));
-  const { withConnection } = await import('../simulation/queue/connection.js');
+  const { withConnection } = await import('../queue/connection.js');
   return withConnection(queue, warn, (connection) =>
     simulate(async (prepared, hosts) => {
       // The editors were started only to say who they are, and a worker on this machine may need their GPU.
       await hosts.stop();
-      const { executeOnQueue } = await import('../simulation/queue/coordinator.js');
+      const { executeOnQueue } = await import('../queue/coordinator.js');
       return executeOnQueue(prepared, connection, out, { ...options, warn });
     }),
   );

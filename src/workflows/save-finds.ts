@@ -21,8 +21,8 @@ import {
 } from '../probes/hunt/finds.js';
 import { relativeSource } from '../runs/manifest.js';
 import { openRun } from '../runs/open.js';
-import type { EditorRecord } from '../runs/record.js';
-import { suiteSchema, type Suite } from '../simulation/suite.js';
+import type { EditorRecord } from '../runs/trial-record.js';
+import { suiteSchema, type Suite } from '../suites/suite.js';
 
 export interface SaveFindsOptions {
   /** The folder that `hunt` wrote. */

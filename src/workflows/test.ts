@@ -4,18 +4,18 @@ import { writeReport } from '../../reports/run/write.js';
 import { verdictText } from '../../reports/verdict-text.js';
 import { InputError, requireKnown } from '../base/input-error.js';
 import { openBaseline, requireReplaceable } from '../gate/baseline.js';
-import { judgeAlone, judgeByBaseline, renewBaseline } from '../gate/judge-live.js';
-import { marginsOf } from '../gate/judge.js';
+import { judgeAlone, judgeByBaseline, renewBaseline } from '../gate/test-run.js';
+import { marginsOf } from '../gate/compare-runs.js';
 import type { LiveRun } from '../gate/lockstep-run.js';
 import { requireComparable } from '../gate/pairing.js';
 import type { Verdict } from '../gate/verdict.js';
 import { reportFile } from '../runs/layout.js';
 import type { Run } from '../runs/open.js';
 import { requireEmptyFolder } from '../runs/write.js';
-import { execute } from '../simulation/execute.js';
-import { covers, type Margins, type Requirement } from '../simulation/gate-keys.js';
-import { withPlan } from '../simulation/plan.js';
-import { prepare } from '../simulation/prepare.js';
+import { execute } from '../execution/execute.js';
+import { covers, type Margins, type Requirement } from '../suites/gate-keys.js';
+import { withPlan } from '../suites/plan.js';
+import { prepare } from '../suites/prepare.js';
 import { COMMON_OPTIONS, newRunFolder, type RunOptions } from './run.js';
 
 export interface TestOptions extends Omit<RunOptions, 'resume' | 'shard' | 'queue'> {

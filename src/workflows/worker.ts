@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { InputError, type Warn } from '../base/input-error.js';
 import { isFailure, type EditorInfo, type EditorLaunch } from '../editing/host.js';
 import { onceEach } from '../cases/problems.js';
-import { Hosts } from '../simulation/hosts.js';
-import { planEditors } from '../simulation/plan-editors.js';
-import type { ServeOptions } from '../simulation/queue/worker.js';
+import { Hosts } from '../editing/hosts.js';
+import { planEditors } from '../suites/plan-editors.js';
+import type { ServeOptions } from '../queue/worker.js';
 
 export interface WorkerOptions extends ServeOptions {
   /** The URL of a Redis or Valkey server. */
@@ -30,9 +30,9 @@ async function requireGreeting(hosts: Hosts, launch: EditorLaunch): Promise<Edit
 /** Does trials for every `run` on a queue, until it is interrupted or has been idle for long enough. */
 export async function worker(options: WorkerOptions): Promise<void> {
   const { queue, allow = [], openTimeout = 600, warn = console.warn } = options;
-  const { withConnection } = await import('../simulation/queue/connection.js');
-  const { Equipment } = await import('../simulation/queue/equipment.js');
-  const { serveQueues } = await import('../simulation/queue/worker.js');
+  const { withConnection } = await import('../queue/connection.js');
+  const { Equipment } = await import('../queue/equipment.js');
+  const { serveQueues } = await import('../queue/worker.js');
   await withConnection(queue, warn, async (connection) => {
     if (options.editors.length === 0) {
       const remedy = 'Give --editor [NAME=]SPEC for each editor of the run that it is to serve.';

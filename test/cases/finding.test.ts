@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { findCases } from '../../src/cases/find.js';
 import type { Cases } from '../../src/cases/schema.js';
 import type { FileSource } from '../../src/cases/source.js';
-import { planCases } from '../../src/simulation/plan.js';
+import { planCases } from '../../src/suites/plan.js';
 import { refusal } from '../formats/support.js';
 import { expectRefusal, segsim } from '../support/cli.js';
 import { series } from '../support/dicom-files.js';

@@ -7,7 +7,7 @@ import { CHANGE, edgeWeights, FREE, KEEP, walk } from '../../editors/random-walk
 import { seededRandom } from '../../src/base/random.js';
 import { generateCase } from '../../src/cases/phantom.js';
 import { inProcessHost } from '../../src/editing/in-process-host.js';
-import { masksOf } from '../../src/runs/record.js';
+import { masksOf } from '../../src/runs/trial-record.js';
 import { interactionOf } from '../../src/user/gestures/index.js';
 import { wholeBox } from '../../src/volume/box.js';
 import { toDense } from '../../src/volume/dense.js';

@@ -4,7 +4,7 @@ import propagate from '../../editors/propagate.js';
 import sliceOnly from '../../editors/slice-only.js';
 import variational from '../../editors/variational.js';
 import { generateCase } from '../../src/cases/phantom.js';
-import { masksOf } from '../../src/runs/record.js';
+import { masksOf } from '../../src/runs/trial-record.js';
 import { toDense } from '../../src/volume/dense.js';
 import { offsetOf, plainGrid, pointOf } from '../../src/volume/grid.js';
 import { difference, intersect, subtract, union } from '../../src/volume/mask-algebra.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/base/collections.js';
-import { judgeEditor, marginsOf } from '../../src/gate/judge.js';
+import { judgeEditor, marginsOf } from '../../src/gate/compare-runs.js';
 import { noiseOf, widened } from '../../src/gate/noise.js';
 import { verdictOf } from '../../src/gate/verdict.js';
 import { scored } from './support.js';

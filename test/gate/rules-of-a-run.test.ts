@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { rankingText } from '../../reports/verdict-text.js';
 import { rankEditors } from '../../src/gate/ranking.js';
 import { checkRequirements } from '../../src/gate/requirements.js';
-import { requireSchema } from '../../src/simulation/gate-keys.js';
+import { requireSchema } from '../../src/suites/gate-keys.js';
 import { scored } from './support.js';
 
 describe('requirements', () => {

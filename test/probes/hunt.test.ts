@@ -10,7 +10,7 @@ import { resolveUser } from '../../src/user/named.js';
 import { offsetOf } from '../../src/volume/grid.js';
 import { difference, union } from '../../src/volume/mask-algebra.js';
 import { voxelsOf } from '../../src/volume/mask.js';
-import { planCases } from '../../src/simulation/plan.js';
+import { planCases } from '../../src/suites/plan.js';
 import { saveFinds } from '../../src/workflows/save-finds.js';
 import { expectRefusal, scratch, segsim } from '../support/cli.js';
 import { block, maskWhere, slowDistanceMm } from '../support/shapes.js';

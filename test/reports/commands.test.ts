@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
 import { loadCase } from '../../src/cases/load.js';
 import { openRun } from '../../src/runs/open.js';
-import { masksOf } from '../../src/runs/record.js';
+import { masksOf } from '../../src/runs/trial-record.js';
 import { reordered } from '../../src/volume/orientation.js';
 import { exportMask } from '../../src/workflows/export.js';
 import { report } from '../../src/workflows/report.js';

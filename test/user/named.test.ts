@@ -4,7 +4,7 @@ import sliceOnly from '../../editors/slice-only.js';
 import { mean } from '../../src/base/summary-statistics.js';
 import { GESTURES } from '../../src/editing/contract.js';
 import { figuresOf } from '../../src/runs/figures.js';
-import { stepBefore } from '../../src/runs/record.js';
+import { stepBefore } from '../../src/runs/trial-record.js';
 import { USER_NAMES } from '../../src/user/named.js';
 import { isOnGrid, plainGrid } from '../../src/volume/grid.js';
 import { union } from '../../src/volume/mask-algebra.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { masksOf } from '../../src/runs/record.js';
+import { masksOf } from '../../src/runs/trial-record.js';
 import { subtract } from '../../src/volume/mask-algebra.js';
 import { emptyMask, isEmpty, voxelsOf } from '../../src/volume/mask.js';
 import { block, faceNeighbours, keysOf, scenes, slowComponents } from '../support/shapes.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../../base/input-error.js';
 import type { CheckName, EditorCheck } from '../../probes/check-editor/check.js';
-import type { OptionOverrides } from '../../simulation/plan-editors.js';
+import type { OptionOverrides } from '../../suites/plan-editors.js';
 import { EXIT, printJson } from '../output.js';
 import { optionAssignment } from '../suite-flags.js';
 import { positiveNumber } from '../values.js';

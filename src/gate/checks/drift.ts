@@ -4,7 +4,7 @@ import { signFlipP } from '../../base/paired-statistics.js';
 import { mean, partialMean } from '../../base/summary-statistics.js';
 import { counted } from '../../base/text-table.js';
 import { auc } from '../../runs/figures.js';
-import type { Margins } from '../../simulation/gate-keys.js';
+import type { Margins } from '../../suites/gate-keys.js';
 import { GATED_MEASURES, shiftsBetween, shown, worsening, type GatedMeasure } from '../scores.js';
 import { finding, placeOf, type Observation, type Place } from '../verdict.js';
 import { lockstepShifts, lostShares } from './lockstep.js';

@@ -2,7 +2,7 @@
 import { mean, sum } from '../../base/summary-statistics.js';
 import { counted } from '../../base/text-table.js';
 import { valueAt } from '../../runs/figures.js';
-import type { Margins } from '../../simulation/gate-keys.js';
+import type { Margins } from '../../suites/gate-keys.js';
 import { shiftsBetween, shown, type GatedMeasure, type ScoredTrial, type Shift } from '../scores.js';
 import { finding, findingAt, placeOf, type Finding, type Place } from '../verdict.js';
 import type { PairCheck, TrialPair } from './pair.js';

@@ -7,7 +7,7 @@ import type { Model } from '../../oracles/learned/model.js';
 import { JUDGING_DEFAULTS } from '../../oracles/learned/settings.js';
 import { versionVerdict, type OracleVerdict } from '../../oracles/learned/verdicts.js';
 import type { Run } from '../../runs/open.js';
-import { masksOf, type TrialRecord } from '../../runs/record.js';
+import { masksOf, type TrialRecord } from '../../runs/trial-record.js';
 import { reloadCase } from '../../runs/reload.js';
 import type { Grid } from '../../volume/grid.js';
 import type { Mask } from '../../volume/mask.js';

@@ -1,6 +1,6 @@
-import type { Margins } from '../../simulation/gate-keys.js';
+import type { Margins } from '../../suites/gate-keys.js';
 import type { Grid } from '../../volume/grid.js';
-import type { LockstepTrial } from '../repeat.js';
+import type { LockstepTrial } from '../lockstep-trial.js';
 import { scoresOf, type ScoredTrial } from '../scores.js';
 import type { Observation } from '../verdict.js';
 

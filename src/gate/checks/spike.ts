@@ -1,5 +1,5 @@
 // The fault of the sketch-editing paper: one step throws the surface far off, which overlap hardly sees.
-import type { Margins } from '../../simulation/gate-keys.js';
+import type { Margins } from '../../suites/gate-keys.js';
 import { shiftsBetween, shown, stepShifts, type ScoredTrial, type Shift } from '../scores.js';
 import { findingAt, placeOf, type Observation } from '../verdict.js';
 import type { PairCheck, TrialPair } from './pair.js';

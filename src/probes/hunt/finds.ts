@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { groupBy } from '../../base/collections.js';
 import type { Gesture, Intent } from '../../editing/contract.js';
 import { sha256 } from '../../runs/manifest.js';
-import type { TrialKey, TrialRecord } from '../../runs/record.js';
+import type { TrialKey, TrialRecord } from '../../runs/trial-record.js';
 import { scriptText } from '../../user/script.js';
 import type { Grid } from '../../volume/grid.js';
 import type { View } from '../../volume/view.js';

@@ -1,8 +1,8 @@
 // The search of one case as a job of the pool.
 import type { Case } from '../../cases/case.js';
-import type { Hosts } from '../../simulation/hosts.js';
-import type { Work } from '../../simulation/lanes.js';
-import type { TrialOrder } from '../../simulation/trial-work.js';
+import type { Hosts } from '../../editing/hosts.js';
+import type { Work } from '../../pool/lanes.js';
+import type { TrialOrder } from '../../execution/trial-work.js';
 import { searchCase, type HuntSettings, type Searched } from './search.js';
 
 export interface SearchOrder extends TrialOrder {

@@ -8,7 +8,7 @@ import { isFailure, type Timeouts } from '../../editing/host.js';
 import { Program, ProgramFailure, type ProgramLaunch } from '../../editing/program.js';
 import { execCommand } from '../../editing/spec.js';
 import { Supervisor } from '../../editing/supervisor.js';
-import { requireDistinct, spelledOut } from '../../simulation/plan-editors.js';
+import { requireDistinct, spelledOut } from '../../suites/plan-editors.js';
 import type { Image, VoxelArray } from '../../volume/image.js';
 import { isModulePath } from './relations.js';
 

@@ -4,7 +4,7 @@ import { lazy, memoized } from '../../base/collections.js';
 import type { Case } from '../../cases/case.js';
 import type { Interaction } from '../../editing/contract.js';
 import { isFailure, type Edited, type EditorFailure, type OpenRequest } from '../../editing/host.js';
-import { masksOf, stepBefore, type TrialKey } from '../../runs/record.js';
+import { masksOf, stepBefore, type TrialKey } from '../../runs/trial-record.js';
 import { simulateTrial, type Trial } from '../../simulation/trial.js';
 import { boxAround, joinBoxes } from '../../volume/box.js';
 import { perAxis, type Voxel } from '../../volume/grid.js';

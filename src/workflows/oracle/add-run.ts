@@ -9,7 +9,7 @@ import { writeVolume } from '../../formats/write.js';
 import { editLedger, entryOf, LEDGER_COLUMNS, readLedger } from '../../oracles/learned/ledger.js';
 import { sha256, type CaseRecord } from '../../runs/manifest.js';
 import { openRun, type Run } from '../../runs/open.js';
-import { masksOf } from '../../runs/record.js';
+import { masksOf } from '../../runs/trial-record.js';
 import { grownToCover } from '../../volume/lattice.js';
 import type { Mask } from '../../volume/mask.js';
 import { moveMask } from '../../volume/move.js';

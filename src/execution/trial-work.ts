@@ -6,15 +6,15 @@ import type { Case } from '../cases/case.js';
 import type { EditorOptions } from '../editing/contract.js';
 import type { EditorLaunch } from '../editing/host.js';
 import { trialAt, trialKeyAt, type RunSettings } from '../runs/manifest.js';
-import type { TrialKey, TrialRecord } from '../runs/record.js';
+import type { TrialKey, TrialRecord } from '../runs/trial-record.js';
 import { packTrial, type PackedTrial } from '../runs/write.js';
 import { createUser, type UserSpec } from '../user/named.js';
 import type { User } from '../user/user.js';
-import type { Hosts } from './hosts.js';
-import { loadJudges, type OracleFiles } from './judges.js';
-import type { Work } from './lanes.js';
-import type { Plan } from './plan.js';
-import { simulateTrial, type Trial } from './trial.js';
+import type { Hosts } from '../editing/hosts.js';
+import { loadPanel, type OracleFiles } from '../simulation/oracle-panel.js';
+import type { Work } from '../pool/lanes.js';
+import type { Plan } from '../suites/plan.js';
+import { simulateTrial, type Trial } from '../simulation/trial.js';
 
 /** Slurm and systemd signal every process of a job. If the editor's comes first, ours has this long to void its trial. */
 const SAME_SIGNAL_MS = 1000;
@@ -42,8 +42,8 @@ export function orderOf(plan: Plan, index: number): TrialOrder {
 
 /** The oracles' warnings were given before the first trial. */
 const judgeOn = memoized(async ({ theCase, oracles }: Stage): Promise<Trial['judge']> => {
-  const judges = await loadJudges(oracles, () => undefined);
-  return judges.against(theCase);
+  const panel = await loadPanel(oracles, () => undefined);
+  return panel.against(theCase);
 });
 
 /** A lane reads a user's file once. Its hosts stand for it here, since they last as long. */
@@ -77,5 +77,5 @@ export async function performTrial(stage: Stage, order: TrialOrder, hosts: Hosts
 
 export const TRIAL_WORK: Work<Stage, TrialOrder, PackedTrial> = {
   perform: performTrial,
-  file: 'dist/src/simulation/trial-work.js',
+  file: 'dist/src/execution/trial-work.js',
 };

@@ -5,9 +5,9 @@ import type { Case } from '../cases/case.js';
 import type { CaseSource } from '../cases/source.js';
 import type { CaseRecord } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
-import type { TrialRecord } from '../runs/record.js';
+import type { TrialRecord } from '../runs/trial-record.js';
 import { reloadCase } from '../runs/reload.js';
-import { planCases } from '../simulation/plan.js';
+import { planCases } from '../suites/plan.js';
 
 /** Each of these but the step may be left out where the run has only one. */
 export interface StepChoice {

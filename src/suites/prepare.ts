@@ -5,7 +5,7 @@ import { RUN_FORMAT, type CaseRecord, type Manifest } from '../runs/manifest.js'
 import { createUser, userRecordOf } from '../user/named.js';
 import { USER_RULES_VERSION, type User } from '../user/user.js';
 import { checkCases, type CheckedCases } from './checked-cases.js';
-import { loadJudges, type Judges } from './judges.js';
+import { loadPanel, type OraclePanel } from '../simulation/oracle-panel.js';
 import type { PlannedEditor } from './plan-editors.js';
 import type { Plan } from './plan.js';
 
@@ -15,7 +15,7 @@ export interface Prepared {
   readonly manifest: Manifest;
   readonly cases: CheckedCases;
   readonly users: readonly User[];
-  readonly judges: Judges;
+  readonly panel: OraclePanel;
 }
 
 function lackOfImages({ name, info }: PlannedEditor, cases: readonly CaseRecord[]): InputProblem[] {
@@ -25,7 +25,7 @@ function lackOfImages({ name, info }: PlannedEditor, cases: readonly CaseRecord[
   return [{ problem, remedy: 'Give the image, or leave out those cases or that editor.' }];
 }
 
-function mismatches({ editors, users: specs }: Plan, users: readonly User[], judges: Judges): InputProblem[] {
+function mismatches({ editors, users: specs }: Plan, users: readonly User[], panel: OraclePanel): InputProblem[] {
   return users.flatMap(({ gestures, stopsWhenAccepted, scriptedSteps }, i) => {
     const user = specs[i].name;
     const unfit = editors.filter(({ info }) => info && !gestures.some((gesture) => info.accepts.includes(gesture)));
@@ -34,7 +34,7 @@ function mismatches({ editors, users: specs }: Plan, users: readonly User[], jud
       problem: `the user ${user} (${gestures.join(', ')}) and the editor ${name} (${info?.accepts.join(', ')}) have no gesture in common`,
       remedy: 'Choose a user who makes a gesture that the editor accepts.',
     }));
-    if (!stopsWhenAccepted || judges.records.length > 0) return problems;
+    if (!stopsWhenAccepted || panel.records.length > 0) return problems;
     const problem = `the user ${user} stops when an oracle accepts, and the run has no oracle`;
     return [...problems, { problem, remedy: 'Give --oracle or --graphic-oracle.' }];
   });
@@ -48,10 +48,10 @@ export async function prepare(plan: Plan, warn: Warn, signal?: AbortSignal): Pro
     if (scriptedSteps > plan.settings.steps)
       warn(`${cut}, and those after step ${plan.settings.steps} are not played.`);
   }
-  const judges = await loadJudges(plan.oracles, warn);
+  const panel = await loadPanel(plan.oracles, warn);
   const cases = await checkCases(plan.cases, warn, signal);
   const problems = [
-    ...mismatches(plan, users, judges),
+    ...mismatches(plan, users, panel),
     ...plan.editors.flatMap((editor) => lackOfImages(editor, cases.records)),
   ];
   if (problems.length > 0) throw new InputError(problems);
@@ -69,7 +69,7 @@ export async function prepare(plan: Plan, warn: Warn, signal?: AbortSignal): Pro
     })),
     users: plan.users.map(userRecordOf),
     seeds: plan.seeds,
-    oracles: judges.records,
+    oracles: panel.records,
   };
-  return { plan, manifest, cases, users, judges };
+  return { plan, manifest, cases, users, panel };
 }

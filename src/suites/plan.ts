@@ -11,8 +11,8 @@ import { trialCount, type RunSettings } from '../runs/manifest.js';
 import { usersOfEntry } from '../user/entries.js';
 import type { UserSpec } from '../user/named.js';
 import { gateSchema, requireNamesOf, type Margins, type Requirement } from './gate-keys.js';
-import { Hosts } from './hosts.js';
-import type { OracleFiles } from './judges.js';
+import { Hosts } from '../editing/hosts.js';
+import type { OracleFiles } from '../simulation/oracle-panel.js';
 import { planEditors, requireDistinct, type OptionOverrides, type PlannedEditor } from './plan-editors.js';
 import { readSuite, suiteSchema, type Suite, type SuiteInput } from './suite.js';
 

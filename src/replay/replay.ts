@@ -3,10 +3,10 @@ import type { Case } from '../cases/case.js';
 import type { Interaction } from '../editing/contract.js';
 import { assessor } from '../measures/assess.js';
 import type { StepMeasures } from '../measures/keys.js';
-import { masksOf, stepBefore, type TrialRecord } from '../runs/record.js';
-import { actionAt, repeatSteps, type HostedEditor } from './repeat.js';
+import { masksOf, stepBefore, type TrialRecord } from '../runs/trial-record.js';
+import { actionAt, repeatSteps, type HostedEditor } from '../simulation/repeat.js';
 import { fewestSteps, sameFaultAs, type Answer, type Result } from './shrink.js';
-import type { Place } from './verdict.js';
+import type { Place } from '../gate/verdict.js';
 
 export interface RecordedStep {
   readonly theCase: Case;

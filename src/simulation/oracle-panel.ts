@@ -3,7 +3,7 @@ import type { Case } from '../cases/case.js';
 import { textHash } from '../editing/script-hash.js';
 import { sha256, type OracleRecord } from '../runs/manifest.js';
 import type { Mask } from '../volume/mask.js';
-import type { Opinion } from './recorder.js';
+import type { Opinion } from './trial-recorder.js';
 
 /** The files of a run's oracles, as absolute paths. A learned one may also be `paper`. */
 export interface OracleFiles {
@@ -11,15 +11,15 @@ export interface OracleFiles {
   readonly graphic?: string;
 }
 
-export interface Judges {
+export interface OraclePanel {
   readonly records: readonly OracleRecord[];
   /** A mask is accepted where every oracle accepts it. Without oracles there is no opinion. */
   against(theCase: Case): (mask: Mask) => Opinion;
 }
 
-export async function loadJudges({ learned, graphic }: OracleFiles, warn: Warn): Promise<Judges> {
+export async function loadPanel({ learned, graphic }: OracleFiles, warn: Warn): Promise<OraclePanel> {
   const records: OracleRecord[] = [];
-  const judges: Judges['against'][] = [];
+  const judges: OraclePanel['against'][] = [];
   if (learned) {
     const model = (await import('../oracles/learned/model.js')).readOracle(learned, warn);
     const { acceptor } = await import('../oracles/learned/consistency.js');

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { parentPort, workerData } from 'node:worker_threads';
 import { explainFileError } from '../base/files.js';
 import { InputError } from '../base/input-error.js';
-import { Hosts } from './hosts.js';
+import { Hosts } from '../editing/hosts.js';
 import type { ThreadAnswer, ThreadRequest, ThreadSetup, Work } from './lanes.js';
 
 const { file, name, timeouts } = workerData as ThreadSetup;

@@ -5,7 +5,7 @@ import { InputError } from '../base/input-error.js';
 import type { Case } from '../cases/case.js';
 import type { EditorLaunch } from '../editing/host.js';
 import { voxelsIn } from '../volume/grid.js';
-import type { Hosts } from './hosts.js';
+import type { Hosts } from '../editing/hosts.js';
 import { ownLane, threadLane, type Lane, type Work } from './lanes.js';
 
 export interface PoolOptions {

@@ -5,7 +5,7 @@ import type { Case } from '../cases/case.js';
 import type { CaseSource } from '../cases/source.js';
 import { writeVolume } from '../formats/write.js';
 import { caseRecordOf, RUN_FORMAT, type RunSettings } from '../runs/manifest.js';
-import type { EditorRecord, TrialRecord } from '../runs/record.js';
+import type { EditorRecord, TrialRecord } from '../runs/trial-record.js';
 import { writeManifest, writeMasks, writeTrial } from '../runs/write.js';
 import type { UserSpec } from '../user/named.js';
 import { USER_RULES_VERSION } from '../user/user.js';

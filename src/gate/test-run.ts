@@ -1,15 +1,15 @@
 // The three things that `test` does with a finished run: judge it alone, judge it by a baseline, or make it the baseline.
 import { counted } from '../base/text-table.js';
 import type { Run } from '../runs/open.js';
-import type { Margins } from '../simulation/gate-keys.js';
-import type { PlannedEditor } from '../simulation/plan-editors.js';
+import type { Margins } from '../suites/gate-keys.js';
+import type { PlannedEditor } from '../suites/plan-editors.js';
 import { noisesOf, writeBaseline } from './baseline.js';
 import { failuresIn } from './checks/failure.js';
-import { judgeRuns } from './judge.js';
+import { judgeRuns } from './compare-runs.js';
 import { lockstepPairs, measureNoise, type LiveRun } from './lockstep-run.js';
 import { noiseText } from './noise.js';
 import { pairEditors } from './pairing.js';
-import type { LockstepTrial } from './repeat.js';
+import type { LockstepTrial } from './lockstep-trial.js';
 import { editorFlags, withReplay, type ReplaySource } from './replay-command.js';
 import { requirementFindings } from './requirements.js';
 import { scoresOf, type ScoredTrial } from './scores.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
-import { InputError, messageOf, type Warn } from '../../base/input-error.js';
+import { InputError, messageOf, type Warn } from '../base/input-error.js';
 
 const CONNECT_MS = 5000;
 const RECONNECT_MS = 500;

@@ -4,11 +4,8 @@ import { range } from '../base/collections.js';
 import type { Case } from '../cases/case.js';
 import type { EditorOptions } from '../editing/contract.js';
 import { isFailure, type EditorFailure, type EditorHost } from '../editing/host.js';
-import { assessor } from '../measures/assess.js';
-import type { StepMeasures } from '../measures/keys.js';
-import { masksOf, stepBefore, type Action, type TrialRecord } from '../runs/record.js';
-import { sameMask, type Mask } from '../volume/mask.js';
-import { GATED_MEASURES, scoresOf, shiftsBetween, type ScoredTrial } from './scores.js';
+import { masksOf, stepBefore, type Action, type TrialRecord } from '../runs/trial-record.js';
+import type { Mask } from '../volume/mask.js';
 
 export interface HostedEditor {
   readonly host: EditorHost;
@@ -53,31 +50,4 @@ export async function repeatSteps(
     edits.push({ mask: result.mask, editorMs: performance.now() - startMs });
   }
   return { edits, failure: await host.close() };
-}
-
-export interface LockstepTrial extends ScoredTrial {
-  /** At how many steps the mask is not the recorded one. */
-  readonly changedSteps: number;
-  /** The masks that a finding may point to: by each gated measure, the one that is furthest behind the recorded one. */
-  readonly worst: readonly { readonly step: number; readonly mask: Mask; readonly measures: StepMeasures }[];
-}
-
-/** The measures of an editor's answers to every step of a recorded trial. */
-export async function lockstepTrial(editor: HostedEditor, subject: Case, base: TrialRecord): Promise<LockstepTrial> {
-  const { edits, failure } = await repeatSteps(editor, subject, base, stepsUpTo(base.steps.length - 1));
-  const recorded = masksOf(base, subject.initial);
-  const assess = assessor(subject.reference, subject.grid);
-  const isSame = edits.map(({ mask }, index) => sameMask(mask, recorded[index + 1]));
-  const steps = edits.map(({ mask, editorMs }, index) => {
-    return {
-      step: index + 1,
-      editorMs,
-      measures: isSame[index] ? base.steps[index + 1].measures : assess(mask).measures,
-    };
-  });
-  const scores = scoresOf({ ...base, steps: [base.steps[0], ...steps], failure });
-  const worst = GATED_MEASURES.flatMap((measure) => shiftsBetween(base, scores, measure).slice(0, 1))
-    .filter(({ worseBy }) => worseBy > 0)
-    .map(({ step }) => ({ step, mask: edits[step - 1].mask, measures: steps[step - 1].measures }));
-  return { ...scores, changedSteps: isSame.filter((same) => !same).length, worst };
 }

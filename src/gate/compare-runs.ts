@@ -3,7 +3,7 @@ import { groupBy } from '../base/collections.js';
 import { counted } from '../base/text-table.js';
 import { checked } from '../formats/yaml.js';
 import type { Run } from '../runs/open.js';
-import { gateSchema, type Margins } from '../simulation/gate-keys.js';
+import { gateSchema, type Margins } from '../suites/gate-keys.js';
 import { checkDrift } from './checks/drift.js';
 import { checkFailures } from './checks/failure.js';
 import { checkLockstep } from './checks/lockstep.js';

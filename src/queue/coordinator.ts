@@ -5,15 +5,15 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, type JobType } from 'bullmq';
 import { quote } from 'shlex';
-import { InputError, type Warn } from '../../base/input-error.js';
-import { onceEach } from '../../cases/problems.js';
-import { manifestFile } from '../../runs/layout.js';
-import { sha256, trialAt } from '../../runs/manifest.js';
-import type { Run } from '../../runs/open.js';
-import type { EditorRecord } from '../../runs/record.js';
-import type { ExecuteOptions } from '../execute.js';
-import type { Prepared } from '../prepare.js';
-import { recordRun, type Recording } from '../recording.js';
+import { InputError, type Warn } from '../base/input-error.js';
+import { onceEach } from '../cases/problems.js';
+import { manifestFile } from '../runs/layout.js';
+import { sha256, trialAt } from '../runs/manifest.js';
+import type { Run } from '../runs/open.js';
+import type { EditorRecord } from '../runs/trial-record.js';
+import type { ExecuteOptions } from '../execution/execute.js';
+import type { Prepared } from '../suites/prepare.js';
+import { writeRun, type RunWriter } from '../execution/run-writer.js';
 import { interruption, whileConnected, type Connection } from './connection.js';
 import { jobMaker, queueOf, toolOf, type Refusal, type TrialAnswer, type TrialJob } from './messages.js';
 
@@ -51,7 +51,7 @@ class Outbox {
     await this.queue.addBulk(missing.map(([jobId, data]) => ({ name: 'trial', data, opts: { ...opts, jobId } })));
   }
 
-  async collect(record: Recording['record']): Promise<void> {
+  async collect(record: RunWriter['record']): Promise<void> {
     for (const id of await this.idsIn('completed', 'failed')) {
       const job = this.open.has(id) && (await this.queue.getJob(id));
       if (!job) continue;
@@ -101,8 +101,8 @@ class Outbox {
   }
 }
 
-async function* trialsOf(recording: Recording): AsyncGenerator<number> {
-  for await (const { trials } of recording.cases()) yield* trials;
+async function* trialsOf(writer: RunWriter): AsyncGenerator<number> {
+  for await (const { trials } of writer.cases()) yield* trials;
 }
 
 /** The same for a resumed run, which so finds the answers that came meanwhile, but not for a new one in its place. */
@@ -141,8 +141,8 @@ export function executeOnQueue(
     }
   }
 
-  async function coordinate(recording: Recording): Promise<void> {
-    const [runId, trials] = [runIdOf(folder), trialsOf(recording)];
+  async function coordinate(writer: RunWriter): Promise<void> {
+    const [runId, trials] = [runIdOf(folder), trialsOf(writer)];
     for (let round = 1; ; round++) {
       await openMore(trials, runId);
       if (openCount() === 0) return;
@@ -151,16 +151,16 @@ export function executeOnQueue(
       for (const outbox of outboxes.values()) {
         await outbox.collect((index, trial) => {
           signal?.throwIfAborted();
-          recording.record(index, trial);
+          writer.record(index, trial);
         });
         if (round % (PATIENCE_MS / ROUND_MS) === 0) await outbox.warnIfUnattended();
       }
     }
   }
 
-  return recordRun(prepared, folder, options, async (recording) => {
+  return writeRun(prepared, folder, options, async (writer) => {
     try {
-      await Promise.race([coordinate(recording), interruption(signal)]);
+      await Promise.race([coordinate(writer), interruption(signal)]);
     } catch (error) {
       await whileConnected(connection, () => [...outboxes.values()].map((outbox) => outbox.withdraw()));
       throw explainServerError(error, connection);

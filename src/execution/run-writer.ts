@@ -4,12 +4,12 @@ import type { Case } from '../cases/case.js';
 import { lockFolder } from '../runs/lock.js';
 import { trialAt, trialKeyAt } from '../runs/manifest.js';
 import { openRun, type Run } from '../runs/open.js';
-import type { StopReason, TrialKey } from '../runs/record.js';
+import type { StopReason, TrialKey } from '../runs/trial-record.js';
 import { beginRun } from '../runs/resume.js';
 import { plannedTrials } from '../runs/shard.js';
 import { writeTables } from '../runs/tables.js';
 import { writeMasks, writePackedTrial, type PackedTrial } from '../runs/write.js';
-import type { Prepared } from './prepare.js';
+import type { Prepared } from '../suites/prepare.js';
 
 export interface Progress {
   /** Those of an earlier attempt included. */
@@ -19,13 +19,13 @@ export interface Progress {
   readonly trial: TrialKey & { readonly stop: StopReason };
 }
 
-export interface RecordingOptions {
+export interface RunWriterOptions {
   /** Continues the run that the folder holds, if it has the same inputs and settings. An empty folder starts anew. */
   readonly resume?: boolean;
   readonly onProgress?: (progress: Progress) => void;
 }
 
-export interface Recording {
+export interface RunWriter {
   /** The number of trials that are left to do. */
   readonly count: number;
   /** Those trials by case. A case is fetched when its turn comes. */
@@ -34,11 +34,11 @@ export interface Recording {
 }
 
 /** Holds the folder while `perform` records the trials that it lacks, and then writes its tables. */
-export async function recordRun(
+export async function writeRun(
   { manifest, cases }: Prepared,
   folder: string,
-  { resume, onProgress }: RecordingOptions,
-  perform: (recording: Recording) => Promise<void>,
+  { resume, onProgress }: RunWriterOptions,
+  perform: (writer: RunWriter) => Promise<void>,
 ): Promise<Run> {
   const lock = lockFolder(folder);
   try {

@@ -4,7 +4,7 @@ import type { Random } from '../../base/random.js';
 import { perAxis, type GridSize, type SpacingMm, type Xyz } from '../../volume/grid.js';
 import { bumpy, ellipsoid, moved, randomDirection, tube, unit, type Solid } from './solids.js';
 
-export interface Scene {
+export interface Anatomy {
   readonly size: GridSize;
   readonly spacingMm: SpacingMm;
   /** Tissues with their Hounsfield units; each covers those before it. */
@@ -34,7 +34,7 @@ function tree(from: Xyz, direction: Xyz, lengthMm: number, radiusMm: number, for
 }
 
 /** The right flank: skin, fat, the muscles and ribs of the wall, and the liver with its veins. */
-function flank(random: Random): Scene['tissues'] {
+function flank(random: Random): Anatomy['tissues'] {
   const layer = (insetMm: number): Solid => ellipsoid([44, 22, 0], [112 - insetMm, 92 - insetMm, 400]);
   const onWall = (radians: number, z: number): Xyz => [44 + 97 * Math.cos(radians), 22 + 77 * Math.sin(radians), z];
   const ribs = [2.75, 3.2, 3.65, 4.1].map((at) => tube(onWall(at - 0.1, 45), onWall(at + 0.1, -45), 3.8));
@@ -49,7 +49,7 @@ function flank(random: Random): Scene['tissues'] {
 }
 
 /** A liver metastasis. The initial mask leaks into the one beside it, misses a lobe, and is a little off all round. */
-function lesion(random: Random): Scene {
+function lesion(random: Random): Anatomy {
   const centre = perAxis((axis) => [8, 6, 0][axis] + random.uniform(-2, 2));
   const radiusMm = random.uniform(15, 18);
   const towardsLeak = random.uniform(-0.9, 1.3);
@@ -73,7 +73,7 @@ function lesion(random: Random): Scene {
 }
 
 /** A thin, branching vessel. The initial mask misses one branch and runs on into a vessel that passes by. */
-function vessel(random: Random): Scene {
+function vessel(random: Random): Anatomy {
   const branches = tree([-34, 0, 0], heading(0, random), 22, 3.2, 3, random);
   const passing = tree(branches[0].centre, unit([0.2, 1, random.uniform(-0.5, 0.5)]), 14, 2, 1, random);
   return {
@@ -90,7 +90,7 @@ function vessel(random: Random): Scene {
 }
 
 /** A kidney-like organ. The initial mask misses one pole and takes in a piece of the muscle behind it. */
-function organ(random: Random): Scene {
+function organ(random: Random): Anatomy {
   const parts = range(3).map((part) => {
     const centre: Xyz = [part === 1 ? -7 : 3, 5 * (1 - part), 25 * (part - 1)];
     return lump(centre, random.uniform(23, 27), random);
@@ -109,4 +109,4 @@ function organ(random: Random): Scene {
   };
 }
 
-export const SCENES = { lesion, vessel, organ };
+export const ANATOMIES = { lesion, vessel, organ };

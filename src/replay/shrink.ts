@@ -2,7 +2,7 @@
 import type { StepMeasures } from '../measures/keys.js';
 import { SETBACK_MARGINS } from '../runs/figures.js';
 import { sameMask, type Mask } from '../volume/mask.js';
-import { worsening } from './scores.js';
+import { worsening } from '../gate/scores.js';
 
 /** What came of a step; null where the editor failed. */
 export type Answer = { readonly mask: Mask; readonly measures: StepMeasures } | null;

@@ -1,7 +1,7 @@
 import { quiet, type Warn } from '../base/input-error.js';
-import { createHost } from '../editing/create-host.js';
-import { isFailure, type EditorHost, type EditorInfo, type EditorLaunch, type Timeouts } from '../editing/host.js';
-import { withLogTail } from '../editing/log.js';
+import { createHost } from './create-host.js';
+import { isFailure, type EditorHost, type EditorInfo, type EditorLaunch, type Timeouts } from './host.js';
+import { withLogTail } from './log.js';
 
 type Stoppable = Pick<EditorHost, 'stop'>;
 

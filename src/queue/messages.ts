@@ -1,15 +1,15 @@
 // What goes through the queue. A job has the paths of its case, and knows all else by name or hash: it holds no image,
 // no command and no path of code.
 import { basename } from 'node:path';
-import type { InputProblem } from '../../base/input-error.js';
-import type { EditorLaunch } from '../../editing/host.js';
-import { textHash } from '../../editing/script-hash.js';
-import { BUILT_IN_EDITORS } from '../../editing/spec.js';
-import { sha256, trialAt, type CaseRecord, type Manifest } from '../../runs/manifest.js';
-import type { EditorRecord, StopReason } from '../../runs/record.js';
-import { userRecordOf } from '../../user/named.js';
-import type { Prepared } from '../prepare.js';
-import { orderOf, type TrialOrder } from '../trial-work.js';
+import type { InputProblem } from '../base/input-error.js';
+import type { EditorLaunch } from '../editing/host.js';
+import { textHash } from '../editing/script-hash.js';
+import { BUILT_IN_EDITORS } from '../editing/spec.js';
+import { sha256, trialAt, type CaseRecord, type Manifest } from '../runs/manifest.js';
+import type { EditorRecord, StopReason } from '../runs/trial-record.js';
+import { userRecordOf } from '../user/named.js';
+import type { Prepared } from '../suites/prepare.js';
+import { orderOf, type TrialOrder } from '../execution/trial-work.js';
 
 export const JOB_FORMAT = 1;
 

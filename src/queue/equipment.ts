@@ -1,17 +1,17 @@
 // What a worker was started with, and from a job to a trial that uses nothing else.
 import { statSync } from 'node:fs';
-import { onFile } from '../../base/files.js';
-import { InputError, type Warn } from '../../base/input-error.js';
-import { VERSION } from '../../base/package.js';
-import { given } from '../../cases/source.js';
-import { scriptHash, textHash } from '../../editing/script-hash.js';
-import { reloadCase } from '../../runs/reload.js';
-import { scriptsHash } from '../../user/script.js';
-import { USER_RULES_VERSION } from '../../user/user.js';
-import type { OracleFiles } from '../judges.js';
-import type { PlannedEditor } from '../plan-editors.js';
-import { bytesToSimulate, type Job } from '../pool.js';
-import type { Stage, TrialOrder } from '../trial-work.js';
+import { onFile } from '../base/files.js';
+import { InputError, type Warn } from '../base/input-error.js';
+import { VERSION } from '../base/package.js';
+import { given } from '../cases/source.js';
+import { scriptHash, textHash } from '../editing/script-hash.js';
+import { reloadCase } from '../runs/reload.js';
+import { scriptsHash } from '../user/script.js';
+import { USER_RULES_VERSION } from '../user/user.js';
+import type { OracleFiles } from '../simulation/oracle-panel.js';
+import type { PlannedEditor } from '../suites/plan-editors.js';
+import { bytesToSimulate, type Job } from '../pool/pool.js';
+import type { Stage, TrialOrder } from '../execution/trial-work.js';
 import { argumentsHash, JOB_FORMAT, toolOf, type NeededFile, type TrialJob } from './messages.js';
 
 /** A scripted user is a folder. */

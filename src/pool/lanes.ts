@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { InputError, type InputProblem } from '../base/input-error.js';
 import { packageFile } from '../base/package.js';
 import type { Timeouts } from '../editing/host.js';
-import type { Hosts } from './hosts.js';
+import type { Hosts } from '../editing/hosts.js';
 
 /** What is done for each job. Its arguments and result travel between threads, so they are plain data. */
 export interface Work<Shared, Task, Result> {
@@ -43,7 +43,7 @@ export function threadLane<Shared, Task, Result>(
 ): Lane<Shared, Task, Result> {
   const workerData: ThreadSetup = { file: packageFile(work.file), name: work.perform.name, timeouts };
   // Flags that suit the calling program, such as --input-type, would keep the thread from starting.
-  const thread = new Worker(packageFile('dist/src/simulation/lane-thread.js'), { workerData, execArgv: [] });
+  const thread = new Worker(packageFile('dist/src/pool/lane-thread.js'), { workerData, execArgv: [] });
   const send = (request: ThreadRequest): void => thread.postMessage(request);
   let receive: (answer: ThreadAnswer<Result>) => void = () => {};
   let death: { error: unknown } | undefined;

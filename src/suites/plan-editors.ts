@@ -5,7 +5,7 @@ import { InputError, suggest } from '../base/input-error.js';
 import type { EditorOptions, OptionValue } from '../editing/contract.js';
 import type { EditorInfo, EditorLaunch } from '../editing/host.js';
 import { resolveEditor } from '../editing/spec.js';
-import type { EditorRecord } from '../runs/record.js';
+import type { EditorRecord } from '../runs/trial-record.js';
 import type { EditorEntry } from './suite.js';
 
 const MAX_SWEEP = 1000;

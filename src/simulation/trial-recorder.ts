@@ -1,7 +1,7 @@
 import type { Case } from '../cases/case.js';
 import type { Edit, Edited, EditorFailure } from '../editing/host.js';
 import type { Situation } from '../measures/assess.js';
-import type { Action, StepRecord, TrialRecord } from '../runs/record.js';
+import type { Action, StepRecord, TrialRecord } from '../runs/trial-record.js';
 import { effortOf, NO_EFFORT } from '../user/effort.js';
 import type { Move } from '../user/user.js';
 import { fileSliceOf } from '../volume/lattice.js';

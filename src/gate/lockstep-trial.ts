@@ -1,0 +1,35 @@
+// The measures of an editor's answers to the recorded inputs of one trial.
+import type { Case } from '../cases/case.js';
+import { assessor } from '../measures/assess.js';
+import type { StepMeasures } from '../measures/keys.js';
+import { masksOf, type TrialRecord } from '../runs/trial-record.js';
+import { repeatSteps, stepsUpTo, type HostedEditor } from '../simulation/repeat.js';
+import { sameMask, type Mask } from '../volume/mask.js';
+import { GATED_MEASURES, scoresOf, shiftsBetween, type ScoredTrial } from './scores.js';
+
+export interface LockstepTrial extends ScoredTrial {
+  /** At how many steps the mask is not the recorded one. */
+  readonly changedSteps: number;
+  /** The masks that a finding may point to: by each gated measure, the one that is furthest behind the recorded one. */
+  readonly worst: readonly { readonly step: number; readonly mask: Mask; readonly measures: StepMeasures }[];
+}
+
+/** The measures of an editor's answers to every step of a recorded trial. */
+export async function lockstepTrial(editor: HostedEditor, subject: Case, base: TrialRecord): Promise<LockstepTrial> {
+  const { edits, failure } = await repeatSteps(editor, subject, base, stepsUpTo(base.steps.length - 1));
+  const recorded = masksOf(base, subject.initial);
+  const assess = assessor(subject.reference, subject.grid);
+  const isSame = edits.map(({ mask }, index) => sameMask(mask, recorded[index + 1]));
+  const steps = edits.map(({ mask, editorMs }, index) => {
+    return {
+      step: index + 1,
+      editorMs,
+      measures: isSame[index] ? base.steps[index + 1].measures : assess(mask).measures,
+    };
+  });
+  const scores = scoresOf({ ...base, steps: [base.steps[0], ...steps], failure });
+  const worst = GATED_MEASURES.flatMap((measure) => shiftsBetween(base, scores, measure).slice(0, 1))
+    .filter(({ worseBy }) => worseBy > 0)
+    .map(({ step }) => ({ step, mask: edits[step - 1].mask, measures: steps[step - 1].measures }));
+  return { ...scores, changedSteps: isSame.filter((same) => !same).length, worst };
+}
