@@ -7,6 +7,7 @@ export type { Grades } from './oracles/graphic/grades.js';
 export type { ExtractorModule, SimilarityModule } from './oracles/graphic/modules.js';
 export type { Classifier } from './probes/metamorphic/classifier-host.js';
 export { levels, type Change, type Relation } from './probes/metamorphic/relation.js';
+export type { Measurement, MeasureOptions, MeasureTable } from './schemas/measure.js';
 export type { UserModule } from './user/module.js';
 export { checkEditor, type CheckEditorOptions } from './workflows/check-editor.js';
 export { compare, type CompareOptions } from './workflows/compare.js';
@@ -17,13 +18,7 @@ export { hunt, type HuntOptions, type HuntResult } from './workflows/hunt.js';
 export { init } from './workflows/init.js';
 export { inspect, type Inspection, type InspectOptions } from './workflows/inspect.js';
 export { listRun, type Listing } from './workflows/list.js';
-export {
-  measure,
-  measureTable,
-  type Measurement,
-  type MeasureOptions,
-  type MeasureTable,
-} from './workflows/measure.js';
+export { measure, measureTable } from './workflows/measure.js';
 export { merge, type MergeOptions } from './workflows/merge.js';
 export { metamorph, type MetamorphOptions, type MetamorphResult } from './workflows/metamorph.js';
 export { addRunToLedger } from './workflows/oracle/add-run.js';

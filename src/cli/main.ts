@@ -1,9 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../base/input-error.js';
 import { VERSION } from '../base/package.js';
 import { COMMANDS } from './command-list.js';
-import { EXIT } from './output.js';
 
 const program = new Command('segsim')
   .description('A simulated user that regression-tests tools for correcting 3D medical segmentations.')
@@ -27,11 +25,8 @@ for (const stream of [process.stdout, process.stderr]) {
 try {
   await program.parseAsync();
 } catch (thrown) {
-  // Commander has printed its own message, or the help.
-  if (!(thrown instanceof CommanderError)) {
-    const error = (await import('../base/files.js')).explainFileError(thrown);
-    if (!(error instanceof InputError)) throw error;
-    console.error(error.message);
+  // Commander also throws once it has printed the help or the version.
+  if (!(thrown instanceof CommanderError && thrown.exitCode === 0)) {
+    (await import('./refusal.js')).printRefusal(thrown, process.argv.includes('--json'));
   }
-  process.exitCode = thrown instanceof CommanderError && thrown.exitCode === 0 ? EXIT.done : EXIT.badInput;
 }

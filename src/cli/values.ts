@@ -51,3 +51,9 @@ export const once =
 
 /** For a flag that may be given several times. */
 export const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
+
+/** Commander's `stopAt` for `--stop-at` is the option `stop_at`. The workflow's schema checks the values. */
+export const optionsOfFlags = (flags: object): Record<string, unknown> =>
+  Object.fromEntries(
+    Object.entries(flags).map(([key, value]) => [key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`), value]),
+  );

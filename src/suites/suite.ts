@@ -12,7 +12,7 @@ const MAX_STEPS = 10_000;
 /** Node's timers reach no further than 24 days. */
 const MAX_SECONDS = 1_000_000;
 
-const optionValue = z.union([z.string(), z.number(), z.boolean()]);
+export const optionValue = z.union([z.string(), z.number(), z.boolean()]);
 const jaccard = z.number().gt(0).max(1);
 const seconds = z.number().gt(0).max(MAX_SECONDS);
 

@@ -1,51 +1,34 @@
 import { basename } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { quiet, type Warn } from '../base/input-error.js';
-import { partialMean, type PartialMean } from '../base/summary-statistics.js';
+import { partialMean } from '../base/summary-statistics.js';
 import { pairUp, volumesIn, warnOfSkipped } from '../cases/finders/pairing.js';
-import { isAll, labelsOf, labelsOnlyIn, type Label } from '../cases/labels.js';
+import { isAll, labelsOf, labelsOnlyIn } from '../cases/labels.js';
 import { loadMaskPair, pairOf, readPairFiles, type MaskPair } from '../cases/mask-pair.js';
 import { onceEach, Problems } from '../cases/problems.js';
 import type { FileSource, MaskOptions } from '../cases/source.js';
 import { areFoldersOfVolumes, volumeStem } from '../formats/read.js';
 import { COMMON_MEASURES, type MeasureKey } from '../measures/keys.js';
 import { measureMasks, nullReason, type MeasureSettings } from '../measures/measure.js';
+import { maskOptionsOf } from '../schemas/common.js';
+import { measureOptions, type Measurement, type MeasureOptions, type MeasureTable } from '../schemas/measure.js';
+import type { Read } from '../schemas/options.js';
 import { isEmpty } from '../volume/mask.js';
 
-export interface MeasureOptions extends MaskOptions, MeasureSettings {
-  /** By default dice, jaccard, hausdorff, hd95, assd, nsd and avd. */
-  readonly measures?: readonly MeasureKey[];
-  /** The scan, whose grid the masks then take. An RTSTRUCT needs it, unless the other mask has a grid. */
-  readonly image?: string;
-  readonly warn?: Warn;
+type Settings = MaskOptions &
+  MeasureSettings &
+  Pick<Read<typeof measureOptions>, 'image'> & { measures: readonly MeasureKey[]; warn: Warn };
+type Row = MeasureTable['rows'][number];
+
+function settingsOf(given: MeasureOptions): Settings {
+  const options = measureOptions.read(given);
+  const { measures = COMMON_MEASURES, image, tolerance, odet_exponent, odet_scale, warn = quiet } = options;
+  const ofMeasures = { toleranceMm: tolerance, odetExponent: odet_exponent, odetScaleMm: odet_scale };
+  return { ...maskOptionsOf(options), ...ofMeasures, measures, image, warn: onceEach(warn) };
 }
 
-/** The measures that were asked for and, where some of them are null, why. */
-export type Measurement = Partial<Record<MeasureKey, number | null>> & { readonly null_reason?: string };
-
-export type MeasureRow = Measurement & {
-  readonly case: string;
-  /** Null for all foreground together. */
-  readonly label: Label | null;
-  /** Whether the reference has the structure and the segmentation has none of it. */
-  readonly missed: boolean;
-};
-
-export interface LabelMeans {
-  readonly label: Label | null;
-  readonly cases: number;
-  /** A miss enters the overlaps as 0, and has no distances. */
-  readonly misses: number;
-  readonly means: Partial<Record<MeasureKey, PartialMean>>;
-}
-
-export interface MeasureTable {
-  readonly rows: readonly MeasureRow[];
-  readonly labels: readonly LabelMeans[];
-}
-
-function measurePair({ segmentation, reference, grid }: MaskPair, options: MeasureOptions): Measurement {
-  const values = measureMasks(segmentation, reference, grid.spacingMm, options.measures ?? COMMON_MEASURES, options);
+function measurePair({ segmentation, reference, grid }: MaskPair, options: Settings): Measurement {
+  const values = measureMasks(segmentation, reference, grid.spacingMm, options.measures, options);
   const reason = nullReason(segmentation, reference);
   return reason === null ? values : { ...values, null_reason: reason };
 }
@@ -56,14 +39,11 @@ export async function measure(
   reference: string,
   options: MeasureOptions = {},
 ): Promise<Measurement> {
-  const { warn = quiet } = options;
-  return measurePair(await loadMaskPair(segmentation, reference, { ...options, warn }), options);
+  const settings = settingsOf(options);
+  return measurePair(await loadMaskPair(segmentation, reference, settings), settings);
 }
 
-async function rowsOf(
-  { name, initial, reference }: FileSource,
-  options: MeasureOptions & { warn: Warn },
-): Promise<MeasureRow[]> {
+async function rowsOf({ name, initial, reference }: FileSource, options: Settings): Promise<Row[]> {
   const files = await readPairFiles(initial, reference, options);
   const isEach = isAll(options.label);
   const extra = isEach && files.segmentation ? labelsOnlyIn(files.segmentation, files.reference) : '';
@@ -100,12 +80,12 @@ export async function measureTable(
   references: string,
   options: MeasureOptions = {},
 ): Promise<MeasureTable> {
-  const { measures = COMMON_MEASURES } = options;
-  const warn = onceEach(options.warn ?? quiet);
+  const settings = settingsOf(options);
+  const { measures, warn } = settings;
   const problems = new Problems();
-  const rows: MeasureRow[] = [];
+  const rows: Row[] = [];
   for (const pair of await pairsOf(segmentations, references, problems, warn)) {
-    rows.push(...((await problems.attempt(() => rowsOf(pair, { ...options, warn }))) ?? []));
+    rows.push(...((await problems.attempt(() => rowsOf(pair, settings))) ?? []));
   }
   if (rows.length + problems.count === 0) {
     problems.add({ file: references, problem: 'the reference is empty: it has no label', remedy: 'Export it again.' });

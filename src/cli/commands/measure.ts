@@ -1,17 +1,15 @@
 import { Option, type Command } from 'commander';
 import { counted, formatNumber, textTable } from '../../base/text-table.js';
 import { ALL_MEASURES, COMMON_MEASURES, type MeasureKey } from '../../measures/keys.js';
-import type { Measurement, MeasureOptions, MeasureTable } from '../../workflows/measure.js';
+import type { Measurement, MeasureOptions, MeasureTable } from '../../schemas/measure.js';
 import { addMaskOptions } from '../mask-options.js';
 import { printJson, warn } from '../output.js';
-import { numberFrom, positiveNumber } from '../values.js';
+import { numberFrom, optionsOfFlags, positiveNumber } from '../values.js';
 
-interface Flags extends MeasureOptions {
+interface Flags {
   readonly all?: boolean;
   readonly json?: boolean;
   readonly csv?: boolean;
-  readonly tolerance?: number;
-  readonly odetScale?: number;
 }
 
 const DIGITS = 4;
@@ -54,16 +52,16 @@ function printTable({ rows, labels }: MeasureTable, keys: readonly MeasureKey[])
   }
 }
 
-async function run(segmentation: string, reference: string, flags: Flags): Promise<void> {
+async function run(segmentation: string, reference: string, { all, json, csv, ...flags }: Flags): Promise<void> {
   const { isTable, measure, measureTable } = await import('../../workflows/measure.js');
-  const keys = flags.all ? ALL_MEASURES : COMMON_MEASURES;
-  const options = { ...flags, measures: keys, toleranceMm: flags.tolerance, odetScaleMm: flags.odetScale, warn };
-  if (!flags.csv && !(await isTable(segmentation, reference, options))) {
+  const keys = all ? ALL_MEASURES : COMMON_MEASURES;
+  const options: MeasureOptions = { ...optionsOfFlags(flags), measures: keys, warn };
+  if (!csv && !(await isTable(segmentation, reference, options))) {
     const values = await measure(segmentation, reference, options);
-    return flags.json ? printJson(values) : printMeasurement(values, keys);
+    return json ? printJson(values) : printMeasurement(values, keys);
   }
   const table = await measureTable(segmentation, reference, options);
-  if (!flags.csv) return flags.json ? printJson(table) : printTable(table, keys);
+  if (!csv) return json ? printJson(table) : printTable(table, keys);
   const { csvText } = await import('../../formats/table.js');
   const columns = ['case', 'label', ...keys, 'null_reason'] as const;
   process.stdout.write(csvText([columns, ...table.rows.map((row) => columns.map((column) => row[column]))]));
