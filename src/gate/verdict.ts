@@ -1,61 +1,41 @@
-// What the gate says of a run. `--json` prints a Verdict as it is; docs/gate.md describes it.
+// Findings, and the verdict that follows from them.
+import type { z } from 'zod';
+import { counted } from '../base/text-table.js';
 import type { TrialKey } from '../runs/trial-record.js';
+import type { effectSchema, findingSchema, placeSchema, verdictSchema } from './verdict-schema.js';
 
-export const CHECKS = ['failure', 'missing', 'spike', 'lockstep', 'drift', 'oracle', 'speed', 'requirement'] as const;
-export type Check = (typeof CHECKS)[number];
+type ReadOnlyLists<Fields> = {
+  readonly [Key in keyof Fields]: Fields[Key] extends (infer Item)[] ? readonly Readonly<Item>[] : Fields[Key];
+};
 
-/** `unsure` is no verdict: a person has to look. */
-export type Outcome = 'pass' | 'fail' | 'unsure';
+export type Place = Readonly<z.output<typeof placeSchema>>;
+export type Finding = Readonly<z.output<typeof findingSchema>>;
+export type Effect = Readonly<z.output<typeof effectSchema>>;
+export type Verdict = ReadOnlyLists<z.output<typeof verdictSchema>>;
+export type Check = Finding['check'];
+export type Outcome = Finding['outcome'];
 
-/** One step of one trial. */
-export interface Place extends TrialKey {
-  readonly step: number;
-}
-
-/** One difference that matters. A finding over all cases has null for what it lacks. */
-export interface Finding {
-  readonly check: Check;
-  readonly case: string | null;
-  readonly editor: string | null;
-  readonly user: string | null;
-  readonly seed: number | null;
-  readonly step: number | null;
-  readonly measure: string | null;
-  /** The base's value; for a requirement, its limit. */
-  readonly base: number | null;
-  readonly new: number | null;
-  /** What it does to the verdict. An improvement has `pass`. */
-  readonly outcome: Outcome;
-  /** What happened, with its values but without its place. */
-  readonly message: string;
-  /** The step that shows it best: its own or, for a finding over all cases, the worst one. */
-  readonly example: Place | null;
-  /** The command that repeats that step. */
-  readonly replay: string | null;
-}
-
-export interface Verdict {
-  readonly verdict: Outcome;
-  /** What failed or needs a look, failures first. */
-  readonly findings: readonly Finding[];
-  readonly improvements: readonly Finding[];
-  /** What is worth knowing but decides nothing, such as new cases or a slower editor. */
-  readonly notes: readonly string[];
-  /** The checks that ran, and the cases that they judged. */
-  readonly checks: readonly Check[];
-  readonly cases: readonly string[];
-}
-
-/** What one check saw. */
+/** What one check saw. A text is a note. */
 export type Observation = Finding | string;
 
-type FindingFields = Pick<Finding, 'check' | 'message'> & Partial<Finding>;
+interface FindingFields extends Partial<Omit<Finding, 'id'>> {
+  readonly check: Check;
+  readonly message: string;
+  /** Tells its id from that of another finding of the same check, place and measure. */
+  readonly aspect?: string;
+}
 
 /** A finding that fails unless it says otherwise, with null for all that it does not name. */
-export function finding({ check, ...fields }: FindingFields): Finding {
-  const place = { case: null, editor: null, user: null, seed: null, step: null };
+export function finding({ check, aspect, ...given }: FindingFields): Finding {
+  const place = { case: null, editor: null, user: null, seed: null, step: null, by: null, group: null };
   const values = { measure: null, base: null, new: null };
-  return { check, ...place, ...values, outcome: 'fail', example: null, replay: null, ...fields };
+  const fields = { ...place, ...values, outcome: 'fail', example: null, replay: null, ...given } as const;
+  // The step is left out, since the same fault may show at another step of a later run.
+  const parts = [check, fields.editor, fields.by, fields.group, fields.case, fields.user, fields.seed, fields.measure];
+  const id = [...parts, aspect].flatMap((part) =>
+    part === null || part === undefined ? [] : encodeURIComponent(part),
+  );
+  return { id: id.join('/'), check, ...fields };
 }
 
 export const placeOf = ({ case: name, editor, user, seed }: TrialKey, step: number): Place => ({
@@ -69,11 +49,21 @@ export const placeOf = ({ case: name, editor, user, seed }: TrialKey, step: numb
 export const findingAt = (place: Place, fields: FindingFields): Finding =>
   finding({ ...place, example: place, ...fields });
 
-/** The verdict that follows from some observations, of which texts are notes. */
+/** The verdict that follows from some observations. */
 export function verdictOf(observations: readonly Observation[], judged: Pick<Verdict, 'checks' | 'cases'>): Verdict {
   const all = observations.filter((observation) => typeof observation !== 'string');
   const having = (outcome: Outcome): Finding[] => all.filter((each) => each.outcome === outcome);
   const findings = [...having('fail'), ...having('unsure')];
   const notes = [...new Set(observations.filter((observation) => typeof observation === 'string'))];
-  return { verdict: findings.at(0)?.outcome ?? 'pass', findings, improvements: having('pass'), notes, ...judged };
+  const found = findings.length > 0 ? counted(findings.length, 'finding') : 'No finding';
+  return {
+    verdict: findings.at(0)?.outcome ?? 'pass',
+    summary: `${found} in ${counted(judged.cases.length, 'case')}.`,
+    effects: [],
+    findings,
+    accepted: [],
+    improvements: having('pass'),
+    notes,
+    ...judged,
+  };
 }
