@@ -1,8 +1,7 @@
 // The one writer of a run folder, wherever its trials are done.
-import { groupBy } from '../base/collections.js';
 import type { Case } from '../cases/case.js';
 import { lockFolder } from '../runs/lock.js';
-import { trialAt, trialKeyAt } from '../runs/manifest.js';
+import { trialKeyAt } from '../runs/manifest.js';
 import { openRun, type Run } from '../runs/open.js';
 import type { StopReason, TrialKey } from '../runs/trial-record.js';
 import { beginRun } from '../runs/resume.js';
@@ -26,10 +25,10 @@ export interface RunWriterOptions {
 }
 
 export interface RunWriter {
-  /** The number of trials that are left to do. */
-  readonly count: number;
-  /** Those trials by case. A case is fetched when its turn comes. */
-  cases(): AsyncGenerator<{ readonly theCase: Case; readonly trials: readonly number[] }>;
+  /** The numbers of the trials that are left to do, with those of one case next to each other. */
+  readonly open: readonly number[];
+  /** Fetches a case, and stores its masks. Call it before any of the case's trials is recorded. */
+  takeCase(caseIndex: number): Promise<Case>;
   record(index: number, trial: PackedTrial): void;
 }
 
@@ -46,13 +45,11 @@ export async function writeRun(
     const open = planned.filter((index) => !finished.has(index));
     let done = planned.length - open.length;
     await perform({
-      count: open.length,
-      async *cases() {
-        for (const [caseIndex, trials] of groupBy(open, (index) => trialAt(manifest, index).case)) {
-          const theCase = await cases.take(caseIndex);
-          writeMasks(folder, caseIndex, theCase);
-          yield { theCase, trials };
-        }
+      open,
+      async takeCase(caseIndex) {
+        const theCase = await cases.take(caseIndex);
+        writeMasks(folder, caseIndex, theCase);
+        return theCase;
       },
       record(index, packed) {
         lock.renew();

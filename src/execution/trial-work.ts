@@ -16,7 +16,10 @@ import type { Work } from '../pool/lanes.js';
 import type { Plan } from '../suites/plan.js';
 import { simulateTrial, type Trial } from '../simulation/trial.js';
 
-/** Slurm and systemd signal every process of a job. If the editor's comes first, ours has this long to void its trial. */
+/**
+ * Slurm and systemd signal every process of a job, and the editor may get its signal first. A trial whose editor was
+ * ended by a signal waits this long for ours, so that it is not recorded as the editor's failure.
+ */
 const SAME_SIGNAL_MS = 1000;
 
 /** What the trials of one case have in common. */
@@ -46,7 +49,7 @@ const judgeOn = memoized(async ({ theCase, oracles }: Stage): Promise<Trial['jud
   return panel.against(theCase);
 });
 
-/** A lane reads a user's file once. Its hosts stand for it here, since they last as long. */
+/** The users that a lane has made, so that it reads each user's file once. Every lane has its own `Hosts`, the key. */
 const usersIn = memoized<Hosts, Map<string, Promise<User>>>(() => new Map());
 
 function userOf(spec: UserSpec, hosts: Hosts): Promise<User> {

@@ -2,7 +2,7 @@ import { lazy } from '../base/collections.js';
 import { voxelVolumeMm3, type Grid } from '../volume/grid.js';
 import { voxelCount, type Mask } from '../volume/mask.js';
 import { errorFinder, type MaskError } from './errors.js';
-import { evaluate, STEP_FORMULAS, type Comparison, type MeasureSettings } from './formulas.js';
+import { evaluate, STEP_FORMULAS, type PairFacts, type MeasureSettings } from './formulas.js';
 import type { StepMeasures } from './keys.js';
 import { SurfaceTracker } from './surface-tracker.js';
 
@@ -31,7 +31,7 @@ export function assessor(reference: Mask, grid: Grid, settings: MeasureSettings 
       largestVoxels = Math.max(largestVoxels, voxels);
     }
     const [forward, backward] = [surfaces.forward, surfaces.backward].map((tally) => lazy(() => tally.distances()));
-    const known: Comparison = {
+    const known: PairFacts = {
       segVoxels: voxelCount(mask),
       refVoxels,
       sharedVoxels: refVoxels - missingVoxels,

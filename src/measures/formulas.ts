@@ -1,6 +1,6 @@
 // Every measure as a line over what is known of a pair of masks. docs/measures.md states each in words.
 import type { Distances } from './distances.js';
-import type { MeasureKey, Measures } from './keys.js';
+import { describeMeasure, type MeasureKey, type Measures } from './keys.js';
 
 export interface MeasureSettings {
   /** The distance up to which `nsd` counts a boundary voxel as right. Default 2. */
@@ -15,7 +15,7 @@ export const DEFAULT_TOLERANCE_MM = 2;
 const TOLERANCE_SLACK_MM = 1e-6;
 
 /** What the measures of a step need to know of the segmentation S and the reference R. */
-export interface Comparison {
+export interface PairFacts {
   readonly segVoxels: number;
   readonly refVoxels: number;
   readonly sharedVoxels: number;
@@ -27,7 +27,7 @@ export interface Comparison {
 }
 
 /** What the other measures need besides. Each part is worked out when it is first asked for. */
-export interface FullComparison extends Comparison {
+export interface FullPairFacts extends PairFacts {
   readonly gridVoxels: number;
   readonly voxelMm3: number;
   /** From the boundary of S \ R to ∂R. */
@@ -46,7 +46,7 @@ const itself = (mm: number): number => mm;
 const squared = (mm: number): number => mm * mm;
 const gap = ([a, b]: readonly [number, number]): number => Math.abs(a - b);
 
-function scaledOdet(distances: Distances, c: FullComparison, settings: MeasureSettings): number {
+function scaledOdet(distances: Distances, c: FullPairFacts, settings: MeasureSettings): number {
   const { odetExponent = 2, odetScaleMm = Math.max(c.over().largest, c.under().largest) } = settings;
   return distances.meanOf((mm) => (mm / odetScaleMm) ** odetExponent);
 }
@@ -59,9 +59,9 @@ export const STEP_FORMULAS = {
   assd: (c) => c.pooled().meanOf(itself),
   nsd: (c, { toleranceMm = DEFAULT_TOLERANCE_MM }) =>
     c.pooled().countWithin(toleranceMm + TOLERANCE_SLACK_MM) / c.pooled().count,
-} satisfies Partial<Record<MeasureKey, Formula<Comparison>>>;
+} satisfies Partial<Record<MeasureKey, Formula<PairFacts>>>;
 
-export const FORMULAS: Record<MeasureKey, Formula<FullComparison>> = {
+export const FORMULAS: Record<MeasureKey, Formula<FullPairFacts>> = {
   ...STEP_FORMULAS,
   avd: (c) => Math.abs(c.segVoxels - c.refVoxels) * c.voxelMm3,
   anvd: (c) => Math.abs(c.segVoxels - c.refVoxels) / c.refVoxels,
@@ -82,12 +82,8 @@ export const FORMULAS: Record<MeasureKey, Formula<FullComparison>> = {
   baddeley: (c) => c.baddeleyMm(),
 };
 
-const ONE_WHEN_BOTH_EMPTY: readonly MeasureKey[] = ['dice', 'jaccard', 'tpvf', 'nsd', 'pfom'];
-const DEFINED_WITHOUT_REFERENCE: readonly MeasureKey[] = ['dice', 'jaccard', 'avd', 'fpvf'];
-const DEFINED_WITHOUT_SEGMENTATION: readonly MeasureKey[] = [...DEFINED_WITHOUT_REFERENCE, 'tpvf', 'anvd'];
-
 /** The values of some formulas, with the rules for empty masks. */
-export function evaluate<Key extends MeasureKey, Known extends Comparison>(
+export function evaluate<Key extends MeasureKey, Known extends PairFacts>(
   formulas: Record<Key, Formula<Known>>,
   keys: readonly Key[],
   known: Known,
@@ -95,10 +91,10 @@ export function evaluate<Key extends MeasureKey, Known extends Comparison>(
 ): Measures<Key> {
   const valueOf = (key: Key): number | null => {
     if (known.segVoxels > 0 && known.refVoxels > 0) return formulas[key](known, settings);
-    if (known.segVoxels === known.refVoxels) return Number(ONE_WHEN_BOTH_EMPTY.includes(key));
-    if (key === 'nsd') return 0;
-    const defined = known.refVoxels > 0 ? DEFINED_WITHOUT_SEGMENTATION : DEFINED_WITHOUT_REFERENCE;
-    return defined.includes(key) ? formulas[key](known, settings) : null;
+    const { bothEmpty, emptySegmentation, emptyReference } = describeMeasure(key);
+    if (known.segVoxels === known.refVoxels) return bothEmpty;
+    const rule = known.refVoxels > 0 ? emptySegmentation : emptyReference;
+    return rule === 'formula' ? formulas[key](known, settings) : rule;
   };
   return Object.fromEntries(keys.map((key) => [key, valueOf(key)])) as Measures<Key>;
 }

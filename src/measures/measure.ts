@@ -5,7 +5,7 @@ import { voxelsIn, voxelVolumeMm3, type SpacingMm } from '../volume/grid.js';
 import { intersect, subtract } from '../volume/mask-algebra.js';
 import { isEmpty, voxelCount, type Mask } from '../volume/mask.js';
 import type { Distances } from './distances.js';
-import { evaluate, FORMULAS, type FullComparison, type MeasureSettings } from './formulas.js';
+import { evaluate, FORMULAS, type FullPairFacts, type MeasureSettings } from './formulas.js';
 import type { MeasureKey, Measures } from './keys.js';
 import { baddeleyMm, meanDepthMm, principalVarianceMm2 } from './shape.js';
 import { Tally } from './tally.js';
@@ -20,7 +20,7 @@ export function measureMasks<Key extends MeasureKey>(
   keys: readonly Key[],
   settings: MeasureSettings = {},
 ): Measures<Key> {
-  return evaluate<Key, FullComparison>(FORMULAS, keys, compare(seg, ref, spacingMm), settings);
+  return evaluate<Key, FullPairFacts>(FORMULAS, keys, factsOf(seg, ref, spacingMm), settings);
 }
 
 /** Why some measures of this pair are null; null where all of them exist. */
@@ -29,7 +29,7 @@ export function nullReason(seg: Mask, ref: Mask): string | null {
   return `the ${isEmpty(seg) ? 'segmentation' : 'reference'} is empty`;
 }
 
-function compare(seg: Mask, ref: Mask, spacingMm: SpacingMm): FullComparison {
+function factsOf(seg: Mask, ref: Mask, spacingMm: SpacingMm): FullPairFacts {
   const [segEdge, refEdge] = [seg, ref].map((mask) => lazy(() => boundary(mask)));
   const [toSegEdge, toRefEdge] = [segEdge, refEdge].map((edge) => lazy(() => new NearestVoxel(edge(), spacingMm)));
   const distances = (from: Mask, target: NearestVoxel): Distances => new Tally().addDistances(from, target).distances();

@@ -5,10 +5,11 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, type JobType } from 'bullmq';
 import { quote } from 'shlex';
+import { groupBy } from '../base/collections.js';
 import { InputError, type Warn } from '../base/input-error.js';
 import { onceEach } from '../cases/problems.js';
 import { manifestFile } from '../runs/layout.js';
-import { sha256, trialAt } from '../runs/manifest.js';
+import { sha256, trialAt, type Manifest } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
 import type { EditorRecord } from '../runs/trial-record.js';
 import type { ExecuteOptions } from '../execution/execute.js';
@@ -101,8 +102,11 @@ class Outbox {
   }
 }
 
-async function* trialsOf(writer: RunWriter): AsyncGenerator<number> {
-  for await (const { trials } of writer.cases()) yield* trials;
+async function* trialsOf(writer: RunWriter, manifest: Manifest): AsyncGenerator<number> {
+  for (const [caseIndex, trials] of groupBy(writer.open, (index) => trialAt(manifest, index).case)) {
+    await writer.takeCase(caseIndex);
+    yield* trials;
+  }
 }
 
 /** The same for a resumed run, which so finds the answers that came meanwhile, but not for a new one in its place. */
@@ -142,7 +146,7 @@ export function executeOnQueue(
   }
 
   async function coordinate(writer: RunWriter): Promise<void> {
-    const [runId, trials] = [runIdOf(folder), trialsOf(writer)];
+    const [runId, trials] = [runIdOf(folder), trialsOf(writer, manifest)];
     for (let round = 1; ; round++) {
       await openMore(trials, runId);
       if (openCount() === 0) return;
