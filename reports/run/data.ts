@@ -12,6 +12,9 @@ export type Curve = (typeof CURVES)[number];
 export const EFFORTS = ['stroke_mm', 'slice_changes', 'view_changes'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
+/** What the curves can be drawn over. */
+export const PROGRESSES = ['step', ...EFFORTS] as const;
+
 export const COLUMNS = [...CURVES, ...EFFORTS, 'undo'] as const;
 export type ColumnKey = (typeof COLUMNS)[number];
 

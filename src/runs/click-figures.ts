@@ -2,6 +2,7 @@
 import { range } from '../base/collections.js';
 import { partialMean, sum, type PartialMean } from '../base/summary-statistics.js';
 import type { StepMeasures } from '../measures/keys.js';
+import type { Summary, TrialFigures } from './figures-schema.js';
 import type { TrialRecord } from './trial-record.js';
 
 /** The CVPR 2025 challenge scores this many clicks, */
@@ -9,15 +10,7 @@ export const CHALLENGE_CLICKS = 5;
 /** and counts the surface Dice as 0 up to this Dice. */
 const LEAST_DICE = 0.2;
 
-export interface ClickFigures<Value = number | null> {
-  /** The clicks to the target, where a miss counts as the run's step limit. */
-  readonly noc: Value;
-  /** The challenge's four scores; null in a run of fewer steps than it has clicks. The areas reach 4. */
-  readonly dice_auc: Value;
-  readonly nsd_auc: Value;
-  readonly dice_final: Value;
-  readonly nsd_final: Value;
-}
+type ClickFigures = NonNullable<TrialFigures['clicks']>;
 
 const trapezoids = (values: readonly number[]): number => sum(values) - (values[0] + values[values.length - 1]) / 2;
 
@@ -42,7 +35,7 @@ export function clickFiguresOf(trial: TrialRecord, toTarget: number | null, limi
 }
 
 /** Undefined unless every trial has the figures. */
-export function meanClickFigures(trials: readonly (ClickFigures | undefined)[]): ClickFigures<PartialMean> | undefined {
+export function meanClickFigures(trials: readonly (ClickFigures | undefined)[]): Summary['clicks'] {
   if (!trials.every((each) => each !== undefined)) return undefined;
   const meanOf = (key: keyof ClickFigures): PartialMean => partialMean(trials.map((each) => each[key]));
   return {

@@ -2,9 +2,12 @@
 import { groupBy, range } from '../base/collections.js';
 import { mean, median, partialMean, sum, type PartialMean } from '../base/summary-statistics.js';
 import type { StepMeasureKey } from '../measures/keys.js';
+import type { Setback, Summary, TrialFigures } from './figures-schema.js';
 import type { Effort } from '../user/effort.js';
-import { clickFiguresOf, meanClickFigures, type ClickFigures } from './click-figures.js';
-import type { StepRecord, StopReason, TrialKey, TrialRecord } from './trial-record.js';
+import { clickFiguresOf, meanClickFigures } from './click-figures.js';
+import type { StepRecord, TrialRecord } from './trial-record.js';
+
+export type { Setback, Summary, TrialFigures };
 
 /** The steps that a radiologist would spend on one object, by the sketch-editing paper. */
 export const CLINICAL_STEPS = 5;
@@ -33,14 +36,6 @@ export const auc = (trial: Measured, key: StepMeasureKey, stepCount: number): nu
 const stepsToTarget = ({ steps }: Measured, targetJaccard: number): number | null =>
   steps.find(({ measures }) => (measures.jaccard ?? 0) >= targetJaccard)?.step ?? null;
 
-export interface Setback {
-  readonly step: number;
-  readonly measure: keyof typeof SETBACK_MARGINS;
-  readonly before: number;
-  /** Null where the step emptied the mask. */
-  readonly after: number | null;
-}
-
 export function setbacksOf({ steps }: Measured): Setback[] {
   return steps.slice(1).flatMap(({ step, measures }, previous) =>
     (['jaccard', 'hausdorff'] as const).flatMap((measure) => {
@@ -61,14 +56,14 @@ function severityOf({ measure, before, after }: Setback): number {
 const worstOf = <Found extends Setback>(setbacks: readonly Found[]): Found | null =>
   setbacks.reduce<Found | null>((worst, next) => (worst && severityOf(worst) >= severityOf(next) ? worst : next), null);
 
-type Pair<Value> = Readonly<Record<'jaccard' | 'hausdorff', Value>>;
-const pairOf = <Value>(valueOf: (key: 'jaccard' | 'hausdorff') => Value): Pair<Value> => ({
+type SummaryMeasure = keyof TrialFigures['final'];
+const byMeasure = <Value>(valueOf: (key: SummaryMeasure) => Value): Record<SummaryMeasure, Value> => ({
   jaccard: valueOf('jaccard'),
+  dice: valueOf('dice'),
   hausdorff: valueOf('hausdorff'),
 });
 
-/** What a whole trial cost the user. */
-export type TotalEffort = Readonly<Record<'stroke_mm' | 'slice_changes' | 'view_changes', number>>;
+type TotalEffort = TrialFigures['effort'];
 
 const effortBy = (totalOf: (key: keyof Effort, name: keyof TotalEffort) => number): TotalEffort => ({
   stroke_mm: totalOf('strokeMm', 'stroke_mm'),
@@ -76,28 +71,11 @@ const effortBy = (totalOf: (key: keyof Effort, name: keyof TotalEffort) => numbe
   view_changes: totalOf('viewChanges', 'view_changes'),
 });
 
-export interface TrialFigures extends TrialKey {
-  readonly stop: StopReason;
-  readonly failure: string | null;
-  readonly start: Pair<number | null>;
-  readonly at_5: Pair<number | null>;
-  readonly final: Pair<number | null>;
-  readonly auc: Pair<number | null>;
-  readonly steps_to_target: number | null;
-  /** The first step that the run's oracles accept; null for a miss, and absent without an oracle. */
-  readonly steps_to_acceptance?: number | null;
-  readonly setbacks: { readonly count: number; readonly worst: Setback | null };
-  readonly effort: TotalEffort;
-  /** Absent where the user did anything but click. */
-  readonly clicks?: ClickFigures;
-  /** The median time of an edit. */
-  readonly editor_ms: number | null;
-}
-
 export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJaccard: number }): TrialFigures {
   const { steps } = trial;
   const setbacks = setbacksOf(trial);
   const toTarget = stepsToTarget(trial, settings.targetJaccard);
+  const toAcceptance = steps.find((step) => step.accepted)?.step ?? null;
   return {
     case: trial.case,
     editor: trial.editor,
@@ -105,12 +83,16 @@ export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJ
     seed: trial.seed,
     stop: trial.stop,
     failure: trial.failure?.message ?? null,
-    start: pairOf((key) => valueAt(trial, key, 0)),
-    at_5: pairOf((key) => valueAt(trial, key, CLINICAL_STEPS)),
-    final: pairOf((key) => valueAt(trial, key, settings.steps)),
-    auc: pairOf((key) => auc(trial, key, settings.steps)),
+    start: byMeasure((key) => valueAt(trial, key, 0)),
+    at_5: byMeasure((key) => valueAt(trial, key, CLINICAL_STEPS)),
+    final: byMeasure((key) => valueAt(trial, key, settings.steps)),
+    auc: byMeasure((key) => auc(trial, key, settings.steps)),
     steps_to_target: toTarget,
-    ...(steps[0].accepted !== undefined && { steps_to_acceptance: steps.find((step) => step.accepted)?.step ?? null }),
+    steps_to_target_capped: toTarget ?? settings.steps,
+    ...(steps[0].accepted !== undefined && {
+      steps_to_acceptance: toAcceptance,
+      steps_to_acceptance_capped: toAcceptance ?? settings.steps,
+    }),
     setbacks: { count: new Set(setbacks.map(({ step }) => step)).size, worst: worstOf(setbacks) },
     effort: effortBy((key) => sum(steps.map(({ effort }) => effort[key]))),
     clicks: clickFiguresOf(trial, toTarget, settings.steps),
@@ -118,29 +100,12 @@ export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJ
   };
 }
 
-/** The means over the trials of one editor with one user. Each says how many trials lacked the value. */
-export interface Summary {
-  readonly editor: string;
-  readonly user: string;
-  readonly trials: number;
-  readonly failures: number;
-  readonly start: Pair<PartialMean>;
-  readonly at_5: Pair<PartialMean>;
-  readonly final: Pair<PartialMean>;
-  readonly auc: Pair<PartialMean>;
-  readonly steps_to_target: PartialMean;
-  readonly steps_to_acceptance?: PartialMean;
-  readonly setbacks: { readonly count: number; readonly worst: (Setback & Pick<TrialKey, 'case' | 'seed'>) | null };
-  readonly effort: TotalEffort;
-  readonly clicks?: ClickFigures<PartialMean>;
-  readonly editor_ms: number | null;
-}
-
+/** The means over the trials of each editor with each user. */
 export function summarise(figures: readonly TrialFigures[]): Summary[] {
   return [...groupBy(figures, ({ editor, user }) => JSON.stringify([editor, user])).values()].map((trials) => {
     const meanOf = (valueOf: (trial: TrialFigures) => number | null): PartialMean => partialMean(trials.map(valueOf));
-    const meansOf = (name: 'start' | 'at_5' | 'final' | 'auc'): Pair<PartialMean> =>
-      pairOf((key) => meanOf((trial) => trial[name][key]));
+    const meansOf = (name: 'start' | 'at_5' | 'final' | 'auc'): Summary['final'] =>
+      byMeasure((key) => meanOf((trial) => trial[name][key]));
     const worstOfEach = trials.flatMap(({ setbacks: { worst }, case: name, seed }) =>
       worst ? [{ ...worst, case: name, seed }] : [],
     );
@@ -155,8 +120,10 @@ export function summarise(figures: readonly TrialFigures[]): Summary[] {
       final: meansOf('final'),
       auc: meansOf('auc'),
       steps_to_target: meanOf((trial) => trial.steps_to_target),
+      steps_to_target_capped: mean(trials.map((trial) => trial.steps_to_target_capped)),
       ...('steps_to_acceptance' in trials[0] && {
         steps_to_acceptance: meanOf((trial) => trial.steps_to_acceptance ?? null),
+        steps_to_acceptance_capped: mean(trials.flatMap((trial) => trial.steps_to_acceptance_capped ?? [])),
       }),
       setbacks: { count: sum(trials.map(({ setbacks }) => setbacks.count)), worst: worstOf(worstOfEach) },
       effort: effortBy((_, name) => mean(trials.map(({ effort }) => effort[name]))),

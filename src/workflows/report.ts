@@ -3,38 +3,15 @@ import { extname } from 'node:path';
 import { collect } from '../../reports/run/collect.js';
 import { writeFigures } from '../../reports/run/figures.js';
 import { VERDICT_ID } from '../../reports/run/findings.js';
-import type { Progress } from '../../reports/run/labels.js';
 import { writeReport } from '../../reports/run/write.js';
 import { onFile } from '../base/files.js';
 import { InputError, type Warn } from '../base/input-error.js';
 import { reportFile } from '../runs/layout.js';
 import { openRun, type Run } from '../runs/open.js';
+import { reportOptions, type ReportOptions, type ReportResult } from '../schemas/report.js';
 import { planCases } from '../suites/plan.js';
 
-export interface ReportOptions {
-  /** Run folders or baselines. */
-  readonly runs: readonly string[];
-  /** An HTML file, or a folder for `report.html`. By default the run's folder; for several runs or chosen cases, `.`. */
-  readonly out?: string;
-  /** The cases to report on; by default all. */
-  readonly cases?: readonly string[];
-  /** False leaves all image data out. */
-  readonly images?: boolean;
-  /** Masks and images are added until the file has about this size; 24 by default. */
-  readonly maxSizeMb?: number;
-  /** Says where the inputs are, if they have moved. */
-  readonly suite?: string;
-  /** A folder for the curves as SVG and CSV. With it, a page is written only where `out` is given. */
-  readonly figures?: string;
-  /** The figures' x axis; by default the step. */
-  readonly over?: Progress;
-  readonly warn?: Warn;
-}
-
-export interface ReportResult {
-  readonly report: string | null;
-  readonly figures: readonly string[];
-}
+export type { ReportOptions, ReportResult };
 
 function openRuns(folders: readonly string[]): Run[] {
   if (folders.length === 0)
@@ -64,8 +41,9 @@ function setVerdictAside(file: string, warn: Warn): void {
 }
 
 /** Writes the page on one or more runs, or their curves for print. It runs no editor. */
-export async function report(options: ReportOptions): Promise<ReportResult> {
-  const { figures, over, suite, cases, images, maxSizeMb, warn = console.warn } = options;
+export async function report(given: ReportOptions): Promise<ReportResult> {
+  const options = reportOptions.read(given);
+  const { figures, over, suite, cases, images, max_size: maxSizeMb, warn = console.warn } = options;
   if (over !== undefined && figures === undefined) {
     throw new InputError({
       problem: '--over sets the x axis of --figures',

@@ -10,6 +10,7 @@ import { exportMask } from '../../src/workflows/export.js';
 import { report } from '../../src/workflows/report.js';
 import { expectRefusal, segsim } from '../support/cli.js';
 import { series } from '../support/dicom-files.js';
+import { expectToFit } from '../support/schemas.js';
 import { folderOf } from '../support/volume-files.js';
 import { GRID, partsOf, PHANTOM, phantomFiles, runIn } from './support.js';
 
@@ -30,6 +31,12 @@ test('report joins runs in the working folder, and --no-images leaves every imag
   expect(['case', 'trial', 'image'].map((kind) => partsOf(file, kind))).toEqual([1, 2, 0]);
   expect(readFileSync(file, 'utf8')).toMatch(/holds no image data.*slice-only \(second\)/s);
   expect(partsOf(join(cwd, 'run/report.html'), 'image')).toBe(2);
+});
+
+test('report --json names the files that it wrote', () => {
+  const { stdout } = segsim(['report', 'second', '--figures', 'print', '--json'], { cwd });
+  expectToFit('report.result', JSON.parse(stdout));
+  expect(JSON.parse(stdout)).toMatchObject({ report: null, figures: expect.arrayContaining(['print/dice.svg']) });
 });
 
 test('a page with a verdict is kept when report replaces it', async () => {
@@ -84,6 +91,7 @@ test.each([
   { runs: ['run', 'second/../run/'], words: /named twice/ },
   { runs: ['run'], cases: ['blok'], words: /case "blok".*"block"/ },
   { runs: ['run'], out: 'run.json', words: /a report is an HTML file/ },
+  { runs: ['run'], noImages: true, words: /no option "noImages".*Did you mean "images"/ },
   { runs: ['run'], over: 'stroke_mm', words: /Give --figures too/ },
 ])('report refuses $words', async ({ runs, words, ...options }) => {
   await expect(report({ ...options, runs: runs.map((run) => join(cwd, run)) })).rejects.toThrow(words);

@@ -1,17 +1,17 @@
 import { Option, type Command } from 'commander';
-import { EFFORTS } from '../../../reports/run/data.js';
-import type { ReportOptions } from '../../workflows/report.js';
-import { warn } from '../output.js';
-import { positiveNumber, repeated } from '../values.js';
+import { PROGRESSES } from '../../../reports/run/data.js';
+import { printJson, warn } from '../output.js';
+import { optionsOfFlags, positiveNumber, repeated } from '../values.js';
 
-interface Flags extends Pick<ReportOptions, 'out' | 'images' | 'suite' | 'figures' | 'over'> {
+interface Flags {
   readonly case?: readonly string[];
-  readonly maxSize?: number;
+  readonly json?: boolean;
 }
 
-async function write(runs: readonly string[], flags: Flags): Promise<void> {
+async function write(runs: readonly string[], { case: cases, json, ...flags }: Flags): Promise<void> {
   const { report } = await import('../../workflows/report.js');
-  const result = await report({ ...flags, runs, cases: flags.case, maxSizeMb: flags.maxSize, warn });
+  const result = await report({ ...optionsOfFlags(flags), runs, cases, warn });
+  if (json) return printJson(result);
   for (const file of result.figures) console.log(file);
   if (result.report !== null) console.log(`Report: ${result.report}`);
 }
@@ -28,6 +28,7 @@ export function define(command: Command): void {
     .option('--max-size <mb>', 'add masks and images, worst case first, up to this size (default: 24)', positiveNumber)
     .option('--suite <file>', 'a suite that says where the inputs are, if they have moved')
     .option('--figures <dir>', 'write the curves as SVG and CSV, and a page only with --out')
-    .addOption(new Option('--over <axis>', "the figures' x axis (default: step)").choices(['step', ...EFFORTS]))
+    .addOption(new Option('--over <axis>', "the figures' x axis (default: step)").choices(PROGRESSES))
+    .option('--json', 'print JSON')
     .action(write);
 }
