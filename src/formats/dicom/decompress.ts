@@ -1,13 +1,11 @@
 // JPEG, JPEG-LS, JPEG 2000 and RLE, decoded by ITK. It is given the pixels alone, in a file of our making: from the
 // originals it would rescale all slices to the first one's type, and place them by rules of its own.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { onFile } from '../../base/files.js';
 import { InputError } from '../../base/input-error.js';
-import { packageFile } from '../../base/package.js';
 import type { VoxelArray } from '../../volume/image.js';
+import { inPrivateFolder, readWithItk } from '../itk/run.js';
 import { TAGS } from './data-set.js';
 import type { PixelFormat } from './frames.js';
 
@@ -19,7 +17,6 @@ export interface CompressedFrame {
 const MULTI_FRAME_CAPTURE = '1.2.840.10008.5.1.4.1.1.7.3';
 const [ITEM, SEQUENCE_END, META_LENGTH] = ['xfffee000', 'xfffee0dd', 'x00020000'];
 const UNDEFINED_LENGTH = 0xffffffff;
-const TIME_LIMIT_MS = 120_000;
 
 const shorts = (...values: number[]): Buffer => Buffer.from(Uint16Array.from(values).buffer);
 const long = (value: number): Buffer => shorts(value & 0xffff, value >>> 16);
@@ -57,32 +54,12 @@ function bareFile(frames: readonly CompressedFrame[], format: PixelFormat): Buff
   ]);
 }
 
-/** ITK prints, sets the exit code and never frees its memory, so it gets a thread that ends with its job. */
-async function readWithItk(file: string): Promise<VoxelArray | undefined> {
-  const script = packageFile('dist/src/formats/dicom/itk-thread.js');
-  const thread = new Worker(script, { workerData: file, stdout: true, stderr: true, execArgv: [] });
-  const timer = setTimeout(() => void thread.terminate(), TIME_LIMIT_MS);
-  const values = await new Promise<VoxelArray | undefined>((resolve, reject) => {
-    thread.once('message', resolve).once('error', reject);
-    thread.once('exit', () => resolve(undefined));
-  }).finally(() => clearTimeout(timer));
-  await thread.terminate();
-  return values;
-}
-
-async function decodeTogether(
-  frames: readonly CompressedFrame[],
-  format: PixelFormat,
-): Promise<VoxelArray | undefined> {
-  const folder = onFile(tmpdir(), () => mkdtempSync(join(tmpdir(), 'segsim-pixels-')));
-  try {
+const decodeTogether = (frames: readonly CompressedFrame[], format: PixelFormat): Promise<VoxelArray | undefined> =>
+  inPrivateFolder(async (folder) => {
     const file = join(folder, 'pixels.dcm');
     onFile(file, () => writeFileSync(file, bareFile(frames, format)));
-    return await readWithItk(file);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
+    return (await readWithItk({ reader: 'dicom', file }))?.data as VoxelArray | undefined;
+  });
 
 /** The values of each frame. */
 export async function decompress(frames: readonly CompressedFrame[], format: PixelFormat): Promise<VoxelArray[]> {
