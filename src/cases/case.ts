@@ -1,3 +1,4 @@
+import type { Correction } from '../formats/corrections.js';
 import type { Grid } from '../volume/grid.js';
 import type { Image } from '../volume/image.js';
 import { asOnlyLabel, type LabelMasks } from '../volume/label-masks.js';
@@ -32,6 +33,8 @@ export interface Case {
   readonly labels?: CaseLabels;
   /** Voxels that are neither scored nor corrected. The reference has none of them. */
   readonly ignored?: Mask;
+  /** The corrected rules of reading that decided its voxels, where there are any. */
+  readonly corrections?: readonly Correction[];
 }
 
 /** A case's masks by label. A binary case has the one label `ONLY_LABEL`. */

@@ -53,12 +53,12 @@ async function byLabel(source: FileSource, known: ReadonlyMap<string, Label>): P
 }
 
 async function casesOfEntry(entry: CaseEntry, search: Search): Promise<CaseSource[]> {
-  const { name, generate, flaws, label, seg_label: segLabel, threshold, resample, channel, dataset } = entry;
+  const { name, generate, flaws, label, seg_label: segLabel, threshold, resample, assume, channel, dataset } = entry;
   if (generate) return [{ name: name ?? `${generate.shape ?? 'lesion'}-${generate.seed ?? 0}`, generate, flaws }];
   const known = dataset === undefined ? new Map<string, Label>() : labelsOfDataset(dataset, search.baseDir);
   const cases: CaseSource[] = [];
   for (const found of await filesOfEntry(entry, search)) {
-    const own = { label, segLabel, threshold, resample, channel, flaws: found.initial ? undefined : flaws };
+    const own = { label, segLabel, threshold, resample, assume, channel, flaws: found.initial ? undefined : flaws };
     const source = { ...own, ...found, ...given(search.flags) };
     cases.push(...((await search.problems.attempt(() => byLabel(source, known))) ?? []));
   }

@@ -1,10 +1,20 @@
 // The `cases` key of a suite.
 import { z } from 'zod';
+import { answersTo, CONVENTIONS, type Assumptions, type Question } from '../formats/conventions.js';
 import { FLAW_KINDS } from './flaws.js';
 import { SHAPES } from './phantom.js';
 
 const path = z.string().min(1);
 export const labelSchema = z.union([z.int(), z.string().min(1)]);
+
+const answers = (Object.keys(CONVENTIONS) as Question[]).map((key) => [key, z.enum(answersTo(key)).optional()]);
+
+export const assumeSchema = z
+  .strictObject(Object.fromEntries(answers))
+  .describe('Overrules what readers choose where a file is ambiguous. inspect shows their choices.') as z.ZodType<
+  Assumptions,
+  Assumptions
+>;
 
 const flaws = z.strictObject({
   severity: z.number().min(0).max(1).optional().describe('From 0 (none) to 1 (gross). Default 0.5.'),
@@ -49,11 +59,12 @@ const entry = z.strictObject({
   seg_label: labelSchema.optional().describe("The label in the initial mask, where it is not the reference's."),
   threshold: z.number().optional().describe('In a file of probabilities, foreground is at least this.'),
   resample: z.boolean().optional().describe('Resample a mask on another lattice, by nearest neighbour.'),
+  assume: assumeSchema.optional(),
 });
 
 export type CaseEntry = z.infer<typeof entry>;
 
-const FOR_FILES = ['label', 'seg_label', 'threshold', 'resample', 'channel'];
+const FOR_FILES = ['label', 'seg_label', 'threshold', 'resample', 'assume', 'channel'];
 
 /** The keys that say where cases come from, each with those that go with it besides `name` and `flaws`. */
 const COMPANIONS: Record<string, readonly string[]> = {

@@ -1,3 +1,4 @@
+import type { Assumptions } from '../formats/conventions.js';
 import type { FlawOptions } from './flaws.js';
 import type { PhantomOptions } from './phantom.js';
 
@@ -11,6 +12,8 @@ export interface MaskOptions {
   readonly threshold?: number;
   /** Whether a mask on another lattice is resampled, by nearest neighbour, and not refused. */
   readonly resample?: boolean;
+  /** Overrules what readers choose where a file is ambiguous. */
+  readonly assume?: Assumptions;
 }
 
 interface AnySource {
