@@ -72,3 +72,8 @@ export function writeWhole(file: string, content: string | Uint8Array): void {
     writeFileAtomic.sync(file, data);
   });
 }
+
+/** The ending of a JavaScript or TypeScript module. */
+export const MODULE_ENDING = /\.[cm]?[jt]s$/i;
+
+export const isModulePath = (path: string): boolean => MODULE_ENDING.test(path);
