@@ -52,13 +52,16 @@ export function onDrag(root: HTMLElement, selector: string, { move, end }: DragH
 }
 
 /** Handles keys, by their `KeyboardEvent.key`, unless they are meant for a field or for the browser. */
-export function onKeys(actions: Readonly<Record<string, () => void>>, isActive = (): boolean => true): void {
+export function onKeys(
+  actions: Readonly<Record<string, (event: KeyboardEvent) => void>>,
+  isActive = (): boolean => true,
+): void {
   addEventListener('keydown', (event) => {
     const inField = (event.target as Element).matches('select, textarea, input:not([type=checkbox], [type=range])');
     const modified = event.altKey || event.ctrlKey || event.metaKey;
     if (inField || modified || !Object.hasOwn(actions, event.key) || !isActive()) return;
     event.preventDefault();
-    actions[event.key]();
+    actions[event.key](event);
   });
 }
 

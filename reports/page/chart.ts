@@ -68,3 +68,7 @@ export function panels(label: string, rows: readonly (readonly Chart[])[]): Html
 }
 
 export const chart = (spec: Chart): Html => panels(spec.title ?? spec.y.label, [[spec]]);
+
+/** Rows of charts as the text of an SVG file. */
+export const chartFile = (label: string, rows: readonly (readonly Chart[])[]): string =>
+  `<?xml version="1.0" encoding="UTF-8"?>\n${panels(label, rows).markup}\n`;

@@ -1,5 +1,5 @@
-import { copyFileSync, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { extname } from 'node:path';
+import { copyFileSync, existsSync, readFileSync, realpathSync } from 'node:fs';
+import { pageFile } from '../../reports/page/page-file.js';
 import { collect } from '../../reports/run/collect.js';
 import { writeFigures } from '../../reports/run/figures.js';
 import { VERDICT_ID } from '../../reports/run/findings.js';
@@ -23,13 +23,9 @@ function openRuns(folders: readonly string[]): Run[] {
   throw new InputError({ file: repeated, problem: 'this run is named twice', remedy: 'Name each run once.' });
 }
 
-function pageFile({ runs, cases, figures, out }: ReportOptions): string | null {
-  if (out === undefined) return figures === undefined ? reportFile(runs.length > 1 || cases ? '.' : runs[0]) : null;
-  if (/\.html?$/i.test(out)) return out;
-  if (onFile(out, () => statSync(out, { throwIfNoEntry: false }))?.isDirectory() || extname(out) === '')
-    return reportFile(out);
-  const remedy = 'End the name in .html, or name a folder. --figures writes SVG and CSV.';
-  throw new InputError({ file: out, problem: 'a report is an HTML file', remedy });
+function pageOf({ runs, cases, figures, out }: ReportOptions): string | null {
+  if (out !== undefined) return pageFile(out);
+  return figures === undefined ? reportFile(runs.length > 1 || cases ? '.' : runs[0]) : null;
 }
 
 /** A run folder holds no verdict, so a page that has one could not be made again. */
@@ -51,7 +47,7 @@ export async function report(given: ReportOptions): Promise<ReportResult> {
     });
   }
   const runs = openRuns(options.runs);
-  const file = pageFile(options);
+  const file = pageOf(options);
   const sources = suite === undefined ? [] : await planCases({ suite, warn });
   if (file !== null) {
     setVerdictAside(file, warn);
