@@ -10,21 +10,9 @@ export interface Component extends Mask {
 /** The 6-connected components of a mask, or the 4-connected ones of each slice, by first voxel. About O(runs). */
 export function components(mask: Mask, reach: Reach = 'volume'): Component[] {
   const { size, runs } = mask;
-  const { labels, count } = labelRuns(mask, reach);
-  const voxels = new Int32Array(count);
-  const starts = new Int32Array(count + 1);
-  for (let run = 0; run < labels.length; run++) {
-    voxels[labels[run]] += runs[2 * run + 1] - runs[2 * run];
-    starts[labels[run] + 1] += 2;
-  }
-  for (let label = 0; label < count; label++) starts[label + 1] += starts[label];
-
-  const sorted = new Int32Array(runs.length);
-  const next = starts.slice();
-  for (let run = 0; run < labels.length; run++) {
-    sorted[next[labels[run]]++] = runs[2 * run];
-    sorted[next[labels[run]]++] = runs[2 * run + 1];
-  }
+  const labelled = labelRuns(mask, reach);
+  const { labels, count, voxels } = labelled;
+  const parts = partsOf(mask, labelled);
 
   const inner = interior(mask, reach).runs;
   const innerVoxels = new Int32Array(count);
@@ -33,23 +21,57 @@ export function components(mask: Mask, reach: Reach = 'volume'): Component[] {
     innerVoxels[labels[run]] += inner[i + 1] - inner[i];
   }
 
-  const found: Component[] = [];
-  for (let label = 0; label < count; label++) {
-    const own = sorted.subarray(starts[label], starts[label + 1]);
-    found.push({ size, runs: own, voxels: voxels[label], boundaryVoxels: voxels[label] - innerVoxels[label] });
+  return parts.map(({ runs }, label) => ({
+    size,
+    runs,
+    voxels: voxels[label],
+    boundaryVoxels: voxels[label] - innerVoxels[label],
+  }));
+}
+
+/** A mask's components, numbered by their first voxels. */
+export interface RunLabels {
+  /** For each run, its component. */
+  readonly labels: Int32Array;
+  readonly count: number;
+  /** For each component, its size. */
+  readonly voxels: Int32Array;
+}
+
+/** Turns a union-find forest, in which the lower index is the root, into labels. */
+export function labelsOfForest({ runs }: Mask, parent: Int32Array): RunLabels {
+  let count = 0;
+  for (let run = 0; run < parent.length; run++) parent[run] = parent[run] === run ? count++ : parent[parent[run]];
+  const voxels = new Int32Array(count);
+  for (let run = 0; run < parent.length; run++) voxels[parent[run]] += runs[2 * run + 1] - runs[2 * run];
+  return { labels: parent, count, voxels };
+}
+
+/** A mask for each label. They share one array. */
+export function partsOf({ size, runs }: Mask, { labels, count }: RunLabels): Mask[] {
+  const starts = new Int32Array(count + 1);
+  for (let run = 0; run < labels.length; run++) starts[labels[run] + 1] += 2;
+  for (let label = 0; label < count; label++) starts[label + 1] += starts[label];
+  const sorted = new Int32Array(runs.length);
+  const next = starts.slice();
+  for (let run = 0; run < labels.length; run++) {
+    sorted[next[labels[run]]++] = runs[2 * run];
+    sorted[next[labels[run]]++] = runs[2 * run + 1];
   }
-  return found;
+  return Array.from({ length: count }, (_, label) => ({
+    size,
+    runs: sorted.subarray(starts[label], starts[label + 1]),
+  }));
 }
 
 /** Each run's component, numbered by first voxel, through union-find in which the lower index is the root. */
-function labelRuns({ size: [nx, ny], runs }: Mask, reach: Reach): { labels: Int32Array; count: number } {
+function labelRuns(mask: Mask, reach: Reach): RunLabels {
+  const [[nx, ny], runs] = [mask.size, mask.runs];
   const parent = new Int32Array(runs.length / 2);
   for (let run = 0; run < parent.length; run++) parent[run] = run;
   joinNeighbours(runs, parent, nx, nx * ny);
   if (reach === 'volume') joinNeighbours(runs, parent, nx * ny, 0);
-  let count = 0;
-  for (let run = 0; run < parent.length; run++) parent[run] = parent[run] === run ? count++ : parent[parent[run]];
-  return { labels: parent, count };
+  return labelsOfForest(mask, parent);
 }
 
 /** Joins each run to those that it touches `shift` offsets earlier, but never across a multiple of `period`. */

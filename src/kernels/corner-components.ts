@@ -1,5 +1,5 @@
-import { MaskBuilder, type Mask } from '../volume/mask.js';
-import { rootOf } from './components.js';
+import type { Mask } from '../volume/mask.js';
+import { labelsOfForest, partsOf, rootOf, type RunLabels } from './components.js';
 
 /** The steps along y and z to the rows before a row that touch it. */
 const EARLIER_ROWS = [
@@ -9,9 +9,9 @@ const EARLIER_ROWS = [
   [1, -1],
 ] as const;
 
-/** The 26-connected components of a mask, by first voxel. About O(runs). */
-export function cornerComponents({ size, runs }: Mask): Mask[] {
-  const [nx, ny] = size;
+/** Labels the 26-connected components of a mask. About O(runs). */
+export function cornerLabels(mask: Mask): RunLabels {
+  const [[nx, ny], runs] = [mask.size, mask.runs];
   const parent = Int32Array.from({ length: runs.length / 2 }, (_, run) => run);
   for (const [dy, dz] of EARLIER_ROWS) {
     const shift = nx * (dy + ny * dz);
@@ -27,11 +27,8 @@ export function cornerComponents({ size, runs }: Mask): Mask[] {
       }
     }
   }
-  const builders = new Map<number, MaskBuilder>();
-  for (let run = 0; run < parent.length; run++) {
-    const root = rootOf(parent, run);
-    if (root === run) builders.set(root, new MaskBuilder(size, 1));
-    builders.get(root)?.add(runs[2 * run], runs[2 * run + 1]);
-  }
-  return [...builders.values()].map((builder) => builder.finish());
+  return labelsOfForest(mask, parent);
 }
+
+/** The 26-connected components of a mask, by first voxel. */
+export const cornerComponents = (mask: Mask): Mask[] => partsOf(mask, cornerLabels(mask));

@@ -1,17 +1,21 @@
 // Every measure as a line over what is known of a pair of masks. docs/measures.md states each in words.
 import type { Distances } from './distances.js';
-import { describeMeasure, type MeasureKey, type Measures } from './keys.js';
+import { describeMeasure, type PairMeasureKey, type Measures } from './keys.js';
+import type { ObjectCounts } from './objects.js';
 
 export interface MeasureSettings {
-  /** The distance up to which `nsd` counts a boundary voxel as right. Default 2. */
+  /** The distance up to which `nsd` and `surface_dice` count a boundary as right. Default 2. */
   readonly toleranceMm?: number;
   /** The exponent n of `sodi` and `sudi`. Default 2. */
   readonly odetExponent?: number;
   /** Their scale d_TH. By default the largest distance that enters `odi` or `udi`. */
   readonly odetScaleMm?: number;
+  /** The Jaccard index from which two objects may be matched. Default 0.1. */
+  readonly match?: number;
 }
 
 export const DEFAULT_TOLERANCE_MM = 2;
+export const DEFAULT_MATCH = 0.1;
 const TOLERANCE_SLACK_MM = 1e-6;
 
 /** What the measures of a step need to know of the segmentation S and the reference R. */
@@ -36,6 +40,8 @@ export interface FullPairFacts extends PairFacts {
   under(): Distances;
   regionHausdorffMm(): number;
   baddeleyMm(): number;
+  surfaceDice(toleranceMm: number): number;
+  objects(): ObjectCounts;
   meanDepthsMm(): readonly [seg: number, ref: number];
   principalVariancesMm2(): readonly [seg: number, ref: number];
 }
@@ -59,9 +65,9 @@ export const STEP_FORMULAS = {
   assd: (c) => c.pooled().meanOf(itself),
   nsd: (c, { toleranceMm = DEFAULT_TOLERANCE_MM }) =>
     c.pooled().countWithin(toleranceMm + TOLERANCE_SLACK_MM) / c.pooled().count,
-} satisfies Partial<Record<MeasureKey, Formula<PairFacts>>>;
+} satisfies Partial<Record<PairMeasureKey, Formula<PairFacts>>>;
 
-export const FORMULAS: Record<MeasureKey, Formula<FullPairFacts>> = {
+export const FORMULAS: Record<PairMeasureKey, Formula<FullPairFacts>> = {
   ...STEP_FORMULAS,
   avd: (c) => Math.abs(c.segVoxels - c.refVoxels) * c.voxelMm3,
   anvd: (c) => Math.abs(c.segVoxels - c.refVoxels) / c.refVoxels,
@@ -80,10 +86,15 @@ export const FORMULAS: Record<MeasureKey, Formula<FullPairFacts>> = {
   sudi: (c, settings) => scaledOdet(c.under(), c, settings),
   pad: (c) => gap(c.principalVariancesMm2()),
   baddeley: (c) => c.baddeleyMm(),
+  surface_dice: (c, { toleranceMm = DEFAULT_TOLERANCE_MM }) => c.surfaceDice(toleranceMm),
+  objects_found: (c) => c.objects().found,
+  objects_missed: (c) => c.objects().missed,
+  objects_false: (c) => c.objects().spurious,
+  object_f1: (c) => (2 * c.objects().found) / (2 * c.objects().found + c.objects().missed + c.objects().spurious),
 };
 
 /** The values of some formulas, with the rules for empty masks. */
-export function evaluate<Key extends MeasureKey, Known extends PairFacts>(
+export function evaluate<Key extends PairMeasureKey, Known extends PairFacts>(
   formulas: Record<Key, Formula<Known>>,
   keys: readonly Key[],
   known: Known,

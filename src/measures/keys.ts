@@ -27,6 +27,7 @@ const AGREEMENT = { unit: '', better: 'higher', bothEmpty: 1, lists: ['all'] } a
 /** From 0, which is perfect. */
 const DEVIATION = { unit: '', better: 'lower', bothEmpty: 0, lists: ['all'] } as const;
 const DISTANCE = { ...DEVIATION, ...NEEDS_BOTH, unit: 'mm' } as const;
+const OF_OBJECTS = { ...ALWAYS_DEFINED, lists: ['objects'] } as const;
 const AT_EVERY_STEP = { lists: ['common', 'all', 'step'] } as const;
 
 export const MEASURES = {
@@ -53,6 +54,11 @@ export const MEASURES = {
   sudi: { label: 'Scaled under-detection index', ...DISTANCE, unit: '' },
   pad: { label: 'Difference in principal variance', ...DISTANCE, unit: 'mm²' },
   baddeley: { label: "Baddeley's distance", ...DISTANCE },
+  surface_dice: { label: 'Surface Dice by area', ...AGREEMENT, ...ZERO_WITHOUT_BOTH },
+  objects_found: { label: 'Objects found', ...AGREEMENT, ...OF_OBJECTS, bothEmpty: 0 },
+  objects_missed: { label: 'Objects missed', ...DEVIATION, ...OF_OBJECTS },
+  objects_false: { label: 'False objects', ...DEVIATION, ...OF_OBJECTS },
+  object_f1: { label: 'F1 score of objects', ...AGREEMENT, ...OF_OBJECTS },
   largest_error_mm3: { label: 'Largest error', ...DEVIATION, ...ALWAYS_DEFINED, unit: 'mm³', lists: ['step'] },
 } as const satisfies Record<string, MeasureDescription>;
 
@@ -71,9 +77,12 @@ const keysIn = <List extends MeasureList>(list: List): readonly KeyIn<List>[] =>
 
 export const COMMON_MEASURES = keysIn('common');
 export const ALL_MEASURES = keysIn('all');
+export const OBJECT_MEASURES = keysIn('objects');
 export const STEP_MEASURES = keysIn('step');
 
 export type MeasureKey = KeyIn<'all'>;
+/** Whatever `measure` can give. */
+export type PairMeasureKey = KeyIn<'all' | 'objects'>;
 export type StepMeasureKey = KeyIn<'step'>;
 
 /** Values by key. Null stands for a value that an empty mask leaves undefined. */

@@ -1,17 +1,24 @@
 import { z } from 'zod';
 import { labelSchema } from '../cases/schema.js';
-import { ALL_MEASURES } from '../measures/keys.js';
+import { ALL_MEASURES, OBJECT_MEASURES } from '../measures/keys.js';
 import { MASK_RESPELLINGS, maskShape, partialMeanSchema, warnOption } from './common.js';
 import { Options, WorkflowSchema, type Given, type Returned } from './options.js';
 
-const measureKey = z.enum(ALL_MEASURES);
+const measureKey = z.enum([...ALL_MEASURES, ...OBJECT_MEASURES]);
 
 export const measureOptions = new Options(
   {
     ...maskShape,
     measures: z.array(measureKey).optional().describe('By default dice, jaccard, hausdorff, hd95, assd, nsd and avd'),
+    objects: z.boolean().optional().describe('Adds objects_found, objects_missed, objects_false and object_f1'),
+    match: z
+      .number()
+      .gt(0)
+      .max(1)
+      .optional()
+      .describe('The Jaccard index from which two objects match; by default 0.1'),
     image: z.string().optional().describe('The scan, whose grid the masks take. An RTSTRUCT may need it'),
-    tolerance: z.number().min(0).optional().describe('The tolerance of nsd in mm; by default 2'),
+    tolerance: z.number().min(0).optional().describe('The tolerance of nsd and surface_dice in mm; by default 2'),
     odet_exponent: z.number().gt(0).optional().describe('The exponent of sodi and sudi; by default 2'),
     odet_scale: z
       .number()
@@ -24,7 +31,7 @@ export const measureOptions = new Options(
 );
 
 const value = z.number().nullable().optional();
-const values = Object.fromEntries(ALL_MEASURES.map((key) => [key, value])) as Record<
+const values = Object.fromEntries(measureKey.options.map((key) => [key, value])) as Record<
   z.output<typeof measureKey>,
   typeof value
 >;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { groupBy } from '../base/collections.js';
-import { quiet, type Warn } from '../base/input-error.js';
+import { InputError, quiet, type Warn } from '../base/input-error.js';
 import { partialMean } from '../base/summary-statistics.js';
 import { pairUp, volumesIn, warnOfSkipped } from '../cases/finders/pairing.js';
 import { isAll, labelsOf, labelsOnlyIn } from '../cases/labels.js';
@@ -8,7 +8,7 @@ import { loadMaskPair, pairOf, readPairFiles, type MaskPair } from '../cases/mas
 import { onceEach, Problems } from '../cases/problems.js';
 import type { FileSource, MaskOptions } from '../cases/source.js';
 import { areFoldersOfVolumes, volumeStem } from '../formats/read.js';
-import { COMMON_MEASURES, type MeasureKey } from '../measures/keys.js';
+import { COMMON_MEASURES, OBJECT_MEASURES, type PairMeasureKey } from '../measures/keys.js';
 import { measureMasks, nullReason, type MeasureSettings } from '../measures/measure.js';
 import { maskOptionsOf } from '../schemas/common.js';
 import { measureOptions, type Measurement, type MeasureOptions, type MeasureTable } from '../schemas/measure.js';
@@ -17,14 +17,23 @@ import { isEmpty } from '../volume/mask.js';
 
 type Settings = MaskOptions &
   MeasureSettings &
-  Pick<Read<typeof measureOptions>, 'image'> & { measures: readonly MeasureKey[]; warn: Warn };
+  Pick<Read<typeof measureOptions>, 'image'> & { measures: readonly PairMeasureKey[]; warn: Warn };
 type Row = MeasureTable['rows'][number];
+
+/** The measures that some options ask for. */
+export function measuresOf({ measures = COMMON_MEASURES, objects, match }: MeasureOptions): PairMeasureKey[] {
+  const keys = new Set([...measures, ...(objects ? OBJECT_MEASURES : [])]);
+  if (match !== undefined && !OBJECT_MEASURES.some((key) => keys.has(key))) {
+    throw new InputError({ problem: 'match is a setting of the measures of objects', remedy: 'Add --objects.' });
+  }
+  return [...keys];
+}
 
 function settingsOf(given: MeasureOptions): Settings {
   const options = measureOptions.read(given);
-  const { measures = COMMON_MEASURES, image, tolerance, odet_exponent, odet_scale, warn = quiet } = options;
-  const ofMeasures = { toleranceMm: tolerance, odetExponent: odet_exponent, odetScaleMm: odet_scale };
-  return { ...maskOptionsOf(options), ...ofMeasures, measures, image, warn: onceEach(warn) };
+  const { match, image, tolerance, odet_exponent, odet_scale, warn = quiet } = options;
+  const ofMeasures = { toleranceMm: tolerance, odetExponent: odet_exponent, odetScaleMm: odet_scale, match };
+  return { ...maskOptionsOf(options), ...ofMeasures, measures: measuresOf(options), image, warn: onceEach(warn) };
 }
 
 function measurePair({ segmentation, reference, grid }: MaskPair, options: Settings): Measurement {

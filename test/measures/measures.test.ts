@@ -125,8 +125,8 @@ test('empty masks give stated values, and null for the rest', () => {
   const [none, some] = [emptyMask(size), block(size, [0, 0, 0], [1, 2, 6])];
   const measured = (seg, ref) => measureMasks(seg, ref, [1, 1, 2], ALL_MEASURES);
   const all = (value) => Object.fromEntries(ALL_MEASURES.map((key) => [key, value]));
-  expect(measured(none, none)).toEqual({ ...all(0), dice: 1, jaccard: 1, tpvf: 1, nsd: 1, pfom: 1 });
-  const oneEmpty = { ...all(null), dice: 0, jaccard: 0, nsd: 0, avd: 84 };
+  expect(measured(none, none)).toEqual({ ...all(0), dice: 1, jaccard: 1, tpvf: 1, nsd: 1, pfom: 1, surface_dice: 1 });
+  const oneEmpty = { ...all(null), dice: 0, jaccard: 0, nsd: 0, surface_dice: 0, avd: 84 };
   expect(measured(none, some)).toEqual({ ...oneEmpty, fpvf: 0, tpvf: 0, anvd: 1 });
   expect(measured(some, none)).toEqual({ ...oneEmpty, fpvf: 0.2 });
 });
