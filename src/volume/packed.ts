@@ -1,0 +1,66 @@
+// Ragged masks that are kept for long, as one bit a voxel. The runs of noise take sixteen times as much.
+import { voxelsIn, type GridSize } from './grid.js';
+import type { Mask } from './mask.js';
+
+/** A mask with fewer runs is never packed, so that masks on small grids stay plain data. */
+const FEWEST_RUNS = 2 ** 15;
+
+const bitsOfMasks = new WeakMap<Mask, Uint8Array>();
+
+/** A packed mask's voxels, x fastest and the lowest bit of a byte first. Undefined for any other mask. */
+export const bitsOf = (mask: Mask): Uint8Array | undefined => bitsOfMasks.get(mask);
+
+export const packedBytes = (size: GridSize): number => Math.ceil(voxelsIn(size) / 8);
+
+/** A mask that holds only its bits, and unpacks them whenever its runs are asked for. So ask once, outside any loop. */
+export function maskOfBits(bits: Uint8Array, size: GridSize): Mask {
+  const mask = {
+    size,
+    get runs(): Int32Array {
+      return runsOfBits(bits, size);
+    },
+  };
+  bitsOfMasks.set(mask, bits);
+  return mask;
+}
+
+/** The same voxels, packed where that takes less memory. */
+export function packedIfRagged(mask: Mask): Mask {
+  if (bitsOf(mask)) return mask;
+  const { size, runs } = mask;
+  if (runs.length < 2 * FEWEST_RUNS || runs.byteLength <= packedBytes(size)) return mask;
+  // Each end of a run flips all later bits. The flips are marked first, and then carried through the bytes.
+  const bits = new Uint8Array(packedBytes(size));
+  for (let i = 0; i < runs.length; i++) bits[runs[i] >> 3] ^= 0xff << (runs[i] & 7);
+  for (let byte = 1; byte < bits.length; byte++) bits[byte] ^= -(bits[byte - 1] >> 7);
+  return maskOfBits(bits, size);
+}
+
+function runsOfBits(bits: Uint8Array, size: GridSize): Int32Array {
+  const runs = new Int32Array(findRuns(bits, size, null));
+  findRuns(bits, size, runs);
+  return runs;
+}
+
+/** Counts the starts and ends of runs, and writes them to `out` where that is given. It takes 24 voxels at a time. */
+function findRuns(bits: Uint8Array, size: GridSize, out: Int32Array | null): number {
+  const [nx, voxels] = [size[0], voxelsIn(size)];
+  const byteAt = (index: number): number => (index < bits.length ? bits[index] : 0);
+  let length = 0;
+  for (let rowEnd = nx; rowEnd <= voxels; rowEnd += nx) {
+    for (let at = rowEnd - nx; at < rowEnd; at += 24) {
+      const byte = at >> 3;
+      const word =
+        (byteAt(byte) | (byteAt(byte + 1) << 8) | (byteAt(byte + 2) << 16) | (byteAt(byte + 3) << 24)) >> (at & 7);
+      const wanted = (1 << Math.min(24, rowEnd - at)) - 1;
+      for (let flips = (word ^ ((word << 1) | (length & 1))) & wanted; flips !== 0; flips &= flips - 1, length++) {
+        if (out) out[length] = at + 31 - Math.clz32(flips & -flips);
+      }
+    }
+    if (length & 1) {
+      if (out) out[length] = rowEnd;
+      length++;
+    }
+  }
+  return length;
+}
