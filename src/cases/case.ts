@@ -33,6 +33,8 @@ export interface Case {
   readonly labels?: CaseLabels;
   /** Voxels that are neither scored nor corrected. The reference has none of them. */
   readonly ignored?: Mask;
+  /** Step 0 is the editor's own prediction, and `initial` is empty. */
+  readonly start?: 'editor';
   /** The corrected rules of reading that decided its voxels, where there are any. */
   readonly corrections?: readonly Correction[];
 }

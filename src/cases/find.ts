@@ -1,66 +1,103 @@
 import { groupBy } from '../base/collections.js';
 import { quiet, type Warn } from '../base/input-error.js';
+import { channelsInFile, imageFields } from './channels.js';
 import { gatherProblems } from './check.js';
 import { casesOfTable } from './finders/case-table.js';
-import { casesOfDataset, labelsOfDataset } from './finders/dataset.js';
+import { casesOfDataset, channelsOfDataset, labelsOfDataset } from './finders/dataset.js';
 import { nameAfter, resolvePath } from './finders/pairing.js';
 import { casesOfPattern, isPattern } from './finders/pattern.js';
-import { folded, isAll, labelsOf, numbersIn, type Label } from './labels.js';
-import { readPairFiles } from './mask-pair.js';
+import type { Label } from './labels.js';
+import { hasSeveralLabels } from './phantom.js';
 import { Problems } from './problems.js';
 import type { CaseEntry, Cases } from './schema.js';
-import { given, type CaseSource, type FileSource, type MaskOptions } from './source.js';
+import { given, type CaseSource, type FileSource, type MaskOptions, type Tags } from './source.js';
+import { byLabel, byObject, withLabelsTogether, type KnownLabels } from './variants.js';
+
+/** What overrides the keys of every entry. */
+export type CaseOverrides = Omit<MaskOptions, 'label'> & Pick<CaseEntry, 'label' | 'together' | 'objects' | 'start'>;
 
 interface Search {
   readonly baseDir: string;
-  readonly flags: MaskOptions;
+  readonly flags: CaseOverrides;
   readonly problems: Problems;
   readonly warn: Warn;
 }
 
+function oneCase({ name, reference = '', image, initial }: CaseEntry, baseDir: string): FileSource {
+  const path = (typed: string): string => resolvePath(baseDir, typed);
+  const images =
+    typeof image === 'object'
+      ? imageFields(Object.entries(image).map(([channel, file]) => ({ name: channel, image: path(file) })))
+      : { image: image && path(image) };
+  const file = path(reference);
+  return { name: name ?? nameAfter(file), reference: file, ...images, initial: initial && path(initial) };
+}
+
 async function filesOfEntry(entry: CaseEntry, { baseDir, problems, warn }: Search): Promise<FileSource[]> {
   const { name, reference = '', table, dataset } = entry;
-  const path = (typed?: string): string | undefined => typed && resolvePath(baseDir, typed);
   let found: FileSource[];
-  if (table !== undefined) found = await casesOfTable(resolvePath(baseDir, table), problems, warn);
+  if (table !== undefined) found = await casesOfTable(resolvePath(baseDir, table), problems, warn, entry);
   else if (dataset !== undefined) found = casesOfDataset({ ...entry, dataset }, baseDir, problems);
   else if (isPattern(baseDir, reference)) found = casesOfPattern({ ...entry, reference }, baseDir, problems);
-  else {
-    const file = resolvePath(baseDir, reference);
-    return [{ name: name ?? nameAfter(file), reference: file, image: path(entry.image), initial: path(entry.initial) }];
-  }
+  else return [oneCase(entry, baseDir)];
   return name === undefined ? found : found.map((source) => ({ ...source, name: `${name}/${source.name}` }));
 }
 
-/** The case itself or, for the label `all`, one for each label of its reference. `known` are a data set's labels. */
-async function byLabel(source: FileSource, known: ReadonlyMap<string, Label>): Promise<FileSource[]> {
-  const { label, segLabel, reference, initial } = source;
-  const meant = (given?: Label): Label | undefined =>
-    [...known].find(([name]) => typeof given === 'string' && folded(name) === folded(given))?.[1] ?? given;
-  // nnU-Net marks what nobody has annotated with the label "ignore".
-  const ignored = known.get('ignore');
-  if (label === undefined && ignored !== undefined) {
-    const numbers = new Set([...known.values()].flatMap(numbersIn));
-    const others = [...numbers].filter((number) => number !== 0 && number !== ignored);
-    return [{ ...source, label: others.join('+'), segLabel: meant(segLabel) }];
-  }
-  if (!isAll(label)) return [{ ...source, label: meant(label), segLabel: meant(segLabel) }];
-  const files = await readPairFiles(source.image ? undefined : initial, reference, { ...source, warn: quiet });
-  const labels = labelsOf(files.reference).filter((one) => one !== ignored);
-  if (labels.length === 0) return [{ ...source, label: undefined }];
-  const nameOf = (one: Label): Label => [...known].find(([, number]) => number === one)?.[0] ?? one;
-  return labels.map((one) => ({ ...source, name: `${source.name}:${nameOf(one)}`, label: one }));
+/** With `channel: all`, a 4D image gives a channel for each of its volumes. */
+async function withChannels(source: FileSource, { channel, dataset }: CaseEntry, baseDir: string): Promise<FileSource> {
+  if (channel !== 'all') return { channel, ...source };
+  if (source.channels || source.image === undefined) return source;
+  const names = dataset === undefined ? [] : channelsOfDataset(dataset, baseDir);
+  return { ...source, ...imageFields(await channelsInFile(source.image, names)) };
+}
+
+function tagsOf({ tags }: CaseEntry, own: Tags = {}): Tags | undefined {
+  const shared = Object.entries(Array.isArray(tags) ? {} : (tags ?? {})).map(([tag, value]) => [tag, `${value}`]);
+  const all = { ...Object.fromEntries(shared), ...own };
+  return Object.keys(all).length > 0 ? all : undefined;
+}
+
+/** The cases that one set of files, or one generated scan, stands for. */
+async function variantsOf(
+  found: CaseSource,
+  entry: CaseEntry,
+  flags: CaseOverrides,
+  known: KnownLabels,
+): Promise<CaseSource[]> {
+  const { together = entry.together, objects = entry.objects, start = entry.start } = flags;
+  const hasLabels = !('generate' in found) || hasSeveralLabels(found.generate);
+  const label = hasLabels ? (flags.label ?? found.label ?? entry.label) : undefined;
+  const source = { ...found, tags: tagsOf(entry, found.tags) };
+  // The editor's own prediction takes the place of any other initial mask.
+  const opened = start === 'editor' ? { ...source, start, initial: undefined, flaws: undefined } : source;
+  const cases = together ? [withLabelsTogether(opened, label, known)] : await byLabel(opened, label, known);
+  const parts: CaseSource[] = [];
+  for (const each of cases) parts.push(...(objects ? await byObject(each) : [each]));
+  return parts;
 }
 
 async function casesOfEntry(entry: CaseEntry, search: Search): Promise<CaseSource[]> {
-  const { name, generate, flaws, label, seg_label: segLabel, threshold, resample, assume, channel, dataset } = entry;
-  if (generate) return [{ name: name ?? `${generate.shape ?? 'lesion'}-${generate.seed ?? 0}`, generate, flaws }];
-  const known = dataset === undefined ? new Map<string, Label>() : labelsOfDataset(dataset, search.baseDir);
+  const { name, generate, flaws, seg_label: segLabel, threshold, resample, assume, dataset } = entry;
+  const { baseDir, flags, problems } = search;
+  const known = dataset === undefined ? new Map<string, Label>() : labelsOfDataset(dataset, baseDir);
+  if (generate) {
+    const source = { name: name ?? `${generate.shape ?? 'lesion'}-${generate.seed ?? 0}`, generate, flaws };
+    return variantsOf(source, entry, flags, known);
+  }
+  const ofReading = {
+    segLabel: flags.segLabel,
+    threshold: flags.threshold,
+    resample: flags.resample,
+    assume: flags.assume,
+  };
   const cases: CaseSource[] = [];
   for (const found of await filesOfEntry(entry, search)) {
-    const own = { label, segLabel, threshold, resample, assume, channel, flaws: found.initial ? undefined : flaws };
-    const source = { ...own, ...found, ...given(search.flags) };
-    cases.push(...((await search.problems.attempt(() => byLabel(source, known))) ?? []));
+    const own = { segLabel, threshold, resample, assume, flaws: found.initial ? undefined : flaws };
+    const variants = await problems.attempt(async () => {
+      const source = await withChannels({ ...own, ...found, ...given(ofReading) }, entry, baseDir);
+      return variantsOf(source, entry, flags, known);
+    });
+    cases.push(...(variants ?? []));
   }
   return cases;
 }
@@ -72,7 +109,7 @@ async function casesOfEntry(entry: CaseEntry, search: Search): Promise<CaseSourc
 export async function findCases(
   cases: Cases,
   baseDir: string,
-  flags: MaskOptions = {},
+  flags: CaseOverrides = {},
   warn = quiet,
 ): Promise<CaseSource[]> {
   const problems = new Problems();

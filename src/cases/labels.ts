@@ -43,7 +43,7 @@ export function meantIn(map: LabelMap, label: Label | undefined, warn: Warn): La
 }
 
 /** The segments of `map` that a label means. A file without names goes by the number that a name has in `other`. */
-function match(map: LabelMap, wanted: Label | undefined, other?: LabelMap): readonly Segment[] {
+export function match(map: LabelMap, wanted: Label | undefined, other?: LabelMap): readonly Segment[] {
   if (wanted === undefined || map.thresholded) return map.segments;
   if (hasNames(map) && other?.segments.some(({ name }) => name === wanted)) return segmentsOf(map, wanted, true);
   const named = other && hasNames(other) && !hasNames(map) ? segmentsOf(other, wanted) : [];

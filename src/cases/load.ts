@@ -3,14 +3,18 @@ import { foregroundOf, type LabelMap } from '../formats/label-map.js';
 import { openImage, openVolume, readImage } from '../formats/read.js';
 import { hasVoxels } from '../formats/volume-file.js';
 import { AXES, perAxis, voxelsIn, type Grid } from '../volume/grid.js';
+import { anyLabel, mapLabels, withLabel, type LabelMasks } from '../volume/label-masks.js';
 import { placeBox, placementOn } from '../volume/lattice.js';
-import { boundingBox, isEmpty } from '../volume/mask.js';
+import { boundingBox, emptyMask, isEmpty, type Mask } from '../volume/mask.js';
 import { moveImage } from '../volume/move.js';
-import type { Case } from './case.js';
+import { initialLabels, referenceLabels, type Case } from './case.js';
+import { readChannels } from './channels.js';
 import { withFlaws } from './flaws.js';
-import { pairOf, readPairFiles, type MaskPair, type PairFiles } from './mask-pair.js';
+import { labelSetOf } from './label-set.js';
+import { pairOf, readPairFiles, type PairFiles } from './mask-pair.js';
+import { caseOfObject } from './objects.js';
 import { generateCase } from './phantom.js';
-import type { CaseSource, FileSource } from './source.js';
+import type { CaseSource, FileSource, GeneratedSource } from './source.js';
 
 export interface LoadOptions {
   readonly warn: Warn;
@@ -28,39 +32,102 @@ function showsItsEnds(reference: LabelMap, grid: Grid): boolean {
   );
 }
 
-/** A case's masks, if they are fit for a simulation. */
-export function masksOfCase(files: PairFiles, source: FileSource, warn: Warn): MaskPair {
-  const pair = pairOf(files, { ...source, warn });
-  if (isEmpty(pair.reference)) {
-    const remedy = `${files.reference.thresholded ? 'Lower --threshold' : 'Export it again'}, or leave the case out.`;
-    throw new InputError({ file: source.reference, problem: 'the reference is empty: it has no foreground', remedy });
+type CaseMasks = Pick<Case, 'grid' | 'reference' | 'initial' | 'labels' | 'ignored'>;
+
+function chosenMasks(files: PairFiles, source: CaseSource, warn: Warn): CaseMasks {
+  if (!source.together) {
+    const { segmentation, ...pair } = pairOf(files, { ...source, warn });
+    return { ...pair, initial: segmentation };
   }
-  if (!files.image && showsItsEnds(files.reference, pair.grid)) {
+  const { grid, labels } = labelSetOf(files, source.together, { ...source, warn });
+  return { grid, labels, reference: anyLabel(labels.reference), initial: anyLabel(labels.initial) };
+}
+
+/** A case's masks, if they are fit for a simulation. */
+export function masksOfCase(files: PairFiles, source: FileSource, warn: Warn): CaseMasks {
+  const masks = chosenMasks(files, source, warn);
+  if (isEmpty(masks.reference)) {
+    const remedy = `${files.reference.thresholded ? 'Lower --threshold' : 'Export it again'}, or leave the case out.`;
+    const problem = source.together?.length
+      ? 'the reference has none of the labels'
+      : 'the reference is empty: it has no foreground';
+    throw new InputError({ file: source.reference, problem, remedy });
+  }
+  if (!files.image && showsItsEnds(files.reference, masks.grid)) {
     const problem = 'the reference is cropped to its foreground, so the grid tells the editor where the object ends';
     warn(`${source.reference}: ${problem}. Give the image too.`);
   }
-  return pair;
+  return masks;
+}
+
+/** A generated case as if its masks had been read, so that labels are chosen from it as from files. */
+function asFiles(generated: Case): PairFiles {
+  const mapOf = (masks: LabelMasks): LabelMap => ({
+    file: generated.name,
+    grid: generated.grid,
+    segments: [...masks].map(([label, mask]) => ({ label, name: generated.labels?.names.get(label), mask })),
+  });
+  return { reference: mapOf(referenceLabels(generated)), segmentation: mapOf(initialLabels(generated)) };
+}
+
+/** A case's reference and initial mask with all of their labels. */
+export const labelFilesOf = async (source: CaseSource, warn: Warn): Promise<PairFiles> =>
+  'generate' in source
+    ? asFiles(generateCase(source.name, source.generate))
+    : readPairFiles(source.initial, source.reference, { ...source, warn });
+
+async function imagesOf(
+  source: FileSource,
+  { image }: PairFiles,
+  grid: Grid,
+  warn: Warn,
+): Promise<Pick<Case, 'image' | 'channels'>> {
+  if (!source.channels) return { image: image ? moveImage(await readImage(image), image.grid, grid) : null };
+  const channels = await readChannels(source.channels, grid, warn);
+  return { image: channels[0].image, channels };
 }
 
 async function readCase(source: FileSource, { warn, image: withImage }: LoadOptions): Promise<Case> {
-  const files = await readPairFiles(source.initial, source.reference, { ...source, warn });
-  const { grid, reference, segmentation } = masksOfCase(files, source, warn);
-  const image =
-    files.image && withImage !== false ? moveImage(await readImage(files.image), files.image.grid, grid) : null;
+  const files = await labelFilesOf(source, warn);
+  const { grid, ...masks } = masksOfCase(files, source, warn);
+  const images = withImage === false ? { image: null } : await imagesOf(source, files, grid, warn);
   const fileGrid = (files.image ?? files.reference).grid;
   // NIfTI keeps a spacing in 32 bits. With the same digits from every format, ties between distances fall alike.
   const spacingMm = perAxis((axis) => Math.fround(grid.spacingMm[axis]));
-  return { name: source.name, grid: { ...grid, spacingMm }, fileGrid, image, reference, initial: segmentation };
+  return { name: source.name, grid: { ...grid, spacingMm }, fileGrid, ...images, ...masks };
+}
+
+function generatedCase(source: GeneratedSource, { warn, image: withImage }: LoadOptions): Case {
+  const generated = generateCase(source.name, source.generate);
+  const { name, grid, fileGrid, image } = generated;
+  const masks = chosenMasks(asFiles(generated), source, warn);
+  if (isEmpty(masks.reference)) {
+    throw new InputError({
+      file: name,
+      problem: 'the generated case has none of the labels',
+      remedy: 'Give "label: all".',
+    });
+  }
+  return { ...masks, name, grid, fileGrid, image: withImage === false ? null : image };
+}
+
+/** The case with each label's initial mask made from its reference. A later label takes voxels from an earlier one. */
+function withInitial(theCase: Case, initialOf: (reference: Mask) => Mask): Case {
+  const { labels, reference, grid } = theCase;
+  if (!labels) return { ...theCase, initial: initialOf(reference) };
+  const initial = [...labels.reference].reduce<LabelMasks>(
+    (masks, [label, mask]) => withLabel(masks, label, initialOf(mask)),
+    mapLabels(labels.reference, () => emptyMask(grid.size)),
+  );
+  return { ...theCase, initial: anyLabel(initial), labels: { ...labels, initial } };
 }
 
 export async function loadCase(source: CaseSource, options: LoadOptions): Promise<Case> {
-  const loaded = 'generate' in source ? generateCase(source.name, source.generate) : await readCase(source, options);
-  const { name, grid, image, reference, initial } = loaded;
-  return {
-    ...loaded,
-    image: options.image === false ? null : image,
-    initial: source.flaws ? withFlaws(reference, grid, name, source.flaws) : initial,
-  };
+  const whole = 'generate' in source ? generatedCase(source, options) : await readCase(source, options);
+  const theCase = source.object === undefined ? whole : caseOfObject(whole, source.object);
+  const { flaws, start } = source;
+  if (start) return { ...withInitial(theCase, ({ size }) => emptyMask(size)), start };
+  return flaws ? withInitial(theCase, (mask) => withFlaws(mask, theCase.grid, theCase.name, flaws)) : theCase;
 }
 
 /** Every file whose bytes decide the case: also those that a detached header names, and a series' slices. */
@@ -69,7 +136,8 @@ export async function filesOf(source: CaseSource): Promise<string[]> {
   const masks = [source.reference, source.initial].filter((path) => path !== undefined);
   const volumes = await Promise.all([
     ...(source.image === undefined ? [] : [openImage(source.image, quiet, source.channel)]),
+    ...(source.channels ?? []).slice(1).map(({ image, channel }) => openImage(image, quiet, channel)),
     ...masks.map((path) => openVolume(path, quiet)),
   ]);
-  return volumes.flatMap((volume) => (hasVoxels(volume) && volume.parts) || volume.file);
+  return [...new Set(volumes.flatMap((volume) => (hasVoxels(volume) && volume.parts) || volume.file))];
 }

@@ -2,11 +2,13 @@
 import { seededRandom, type Random } from '../base/random.js';
 import { IDENTITY_DIRECTION, perAxis, voxelsIn, type Grid } from '../volume/grid.js';
 import type { Image } from '../volume/image.js';
+import { anyLabel, withLabel, type LabelMasks } from '../volume/label-masks.js';
+import { emptyMask } from '../volume/mask.js';
 import type { Case } from './case.js';
 import { ANATOMIES, type Anatomy } from './phantom/anatomies.js';
 import { maskOfSolids, paint } from './phantom/solids.js';
 
-export const SHAPES = ['lesion', 'vessel', 'organ'] as const;
+export const SHAPES = ['lesion', 'vessel', 'organ', 'abdomen'] as const;
 export type Shape = (typeof SHAPES)[number];
 
 export interface PhantomOptions {
@@ -18,22 +20,29 @@ export interface PhantomOptions {
   readonly small?: boolean;
 }
 
+export const hasSeveralLabels = ({ shape }: PhantomOptions): boolean => shape === 'abdomen';
+
 const AIR_HU = -1000;
 const NOISE_HU = 11;
 
-/** A case with an image, a reference and a faulty initial mask, on a grid whose axes differ in size and spacing. */
+/**
+ * A case with an image, a reference and a faulty initial mask, on a grid whose axes differ in size and spacing.
+ * The abdomen has its organs as `labels`.
+ */
 export function generateCase(name: string, { shape = 'lesion', seed = 0, small = false }: PhantomOptions = {}): Case {
   const random = seededRandom('phantom', shape, seed);
   const anatomy = ANATOMIES[shape](random);
   const grid = centredGrid(anatomy, small ? 2 : 1);
-  return {
-    name,
-    grid,
-    fileGrid: grid,
-    image: scan(anatomy, grid, random),
-    reference: maskOfSolids(anatomy.reference, grid),
-    initial: maskOfSolids(anatomy.initial, grid),
-  };
+  const scanned = { name, grid, fileGrid: grid, image: scan(anatomy, grid, random) };
+  const [reference, initial] = (['reference', 'initial'] as const).map((role) =>
+    anatomy.structures.reduce<LabelMasks>(
+      (masks, structure, i) => withLabel(masks, i + 1, maskOfSolids(structure[role], grid)),
+      new Map(anatomy.structures.map((_, i) => [i + 1, emptyMask(grid.size)])),
+    ),
+  );
+  const names = new Map(anatomy.structures.map((structure, i) => [i + 1, structure.name]));
+  const labels = names.size > 1 && { labels: { names, reference, initial } };
+  return { ...scanned, reference: anyLabel(reference), initial: anyLabel(initial), ...labels };
 }
 
 function centredGrid(anatomy: Anatomy, coarseness: number): Grid {

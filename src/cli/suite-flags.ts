@@ -2,16 +2,19 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError } from '../base/input-error.js';
 import type { MaskOptions } from '../cases/source.js';
-import type { OptionValue } from '../editing/contract.js';
+import { GESTURES, type OptionValue } from '../editing/contract.js';
 import type { OptionOverrides } from '../suites/plan-editors.js';
 import type { SuiteOptions } from '../suites/plan.js';
 import { VIEWS, type View } from '../volume/view.js';
 import { addMaskOptions } from './mask-options.js';
 import { numberFrom, once, positiveNumber, repeated, wholeNumberFrom } from './values.js';
 
-export interface SuiteFlags extends MaskOptions {
+export interface SuiteFlags
+  extends Omit<MaskOptions, 'label'>, Pick<SuiteOptions, 'together' | 'objects' | 'start' | 'first'> {
+  readonly label?: (number | string)[];
   readonly reference?: string;
-  readonly image?: string;
+  readonly image?: string[];
+  readonly channel?: number | 'all';
   readonly initial?: string;
   readonly editor?: string[];
   readonly option?: OptionOverrides;
@@ -64,6 +67,8 @@ const seeds = (text: string, earlier: number[] = []): number[] => [...earlier, .
 
 const ofOneCase = once(String, 'List several cases in a suite.');
 
+const channel = (text: string): number | 'all' => (text.toLowerCase() === 'all' ? 'all' : wholeNumberFrom(0)(text));
+
 /** Names may be listed with commas. Those before a number belong to a list of inaccuracies. */
 const users = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
@@ -75,10 +80,23 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
   command
     .optionsGroup('One case, in place of a suite:')
     .option('--reference <file>', 'the right mask', ofOneCase)
-    .option('--image <file>', 'the scan: a file, or a folder of DICOM slices', ofOneCase)
+    .option(
+      '--image <file>',
+      'the scan: a file, or a folder of DICOM slices; repeats as NAME=FILE for several channels',
+      repeated,
+    )
+    .option('--channel <n>', 'the volume of a 4D image, from 0, or all', channel)
     .option('--initial <file>', 'the mask to correct (default: an empty one)', ofOneCase)
     .optionsGroup('Masks:');
-  addMaskOptions(command)
+  addMaskOptions(command, { severalLabels: true })
+    .option('--together', 'correct all labels, or those that --label lists as in 1,2, in one trial')
+    .option('--objects', 'make a case of each connected part of the reference')
+    .addOption(
+      new Option('--start <from>', "step 0: the initial mask, or the editor's own prediction").choices([
+        'initial',
+        'editor',
+      ]),
+    )
     .optionsGroup('Editors:')
     .option(
       '--editor <[name=]spec>',
@@ -108,6 +126,9 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
         choices(['volume', 'distance']),
       ),
     )
+    .addOption(
+      new Option('--first <gesture>', 'open each trial with this gesture on the whole object').choices(GESTURES),
+    )
     .option('--alpha <weight>', 'the weight of size or distance (default: 1)', numberFrom(0))
     .option('--beta <weight>', 'the weight of compactness (default: 1.5)', numberFrom(0))
     .option('--gamma <weight>', "the weight of an error's middle slice (default: 1)", numberFrom(0))
@@ -130,17 +151,38 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
     .optionsGroup('Options:');
 }
 
-function casesOf({ reference, image, initial }: SuiteFlags): SuiteOptions['cases'] {
-  if (reference !== undefined) return [{ reference, image, initial }];
-  if (image === undefined && initial === undefined) return undefined;
+function imagesOf(written: readonly string[] = []): string | Record<string, string> | undefined {
+  if (written.length <= 1) return written.at(0);
+  const named = new Map(
+    written.map((text) => /^([^=/\\]+)=(.+)$/s.exec(text)).flatMap((found) => (found ? [[found[1], found[2]]] : [])),
+  );
+  if (named.size === written.length) return Object.fromEntries(named);
+  const remedy =
+    'List several cases in a suite. For several channels, give each a name of its own, as in --image t1=FILE.';
+  throw new InputError({ problem: '--image is given twice', remedy });
+}
+
+function labelOf({ label = [], together }: SuiteFlags): SuiteOptions['label'] {
+  if (label.length <= 1) return label.at(0);
+  if (together) return label;
+  const remedy = '1+2 joins labels, "all" takes each in turn, and --together corrects several in one trial.';
+  throw new InputError({ problem: '--label is given twice', remedy });
+}
+
+function casesOf({ reference, image, channel, initial }: SuiteFlags): SuiteOptions['cases'] {
+  if (reference !== undefined) return [{ reference, image: imagesOf(image), channel, initial }];
+  if ((image ?? channel ?? initial) === undefined) return undefined;
   throw new InputError({ problem: '--image and --initial describe one case', remedy: 'Give its --reference too.' });
 }
 
 export function suiteOptionsOf(suite: string | undefined, flags: SuiteFlags): SuiteOptions {
-  const { label, threshold, resample, views, steps, target, tolerance, timeout, oracle, alpha, beta, gamma } = flags;
+  const { together, objects, start, first, assume } = flags;
+  const { threshold, resample, views, steps, target, tolerance, timeout, oracle, alpha, beta, gamma } = flags;
   const named = [...(flags.strategy ?? []), ...(flags.user ?? [])];
   return {
-    ...{ suite, label, threshold, resample, views, steps, target, tolerance, timeout, oracle },
+    ...{ together, objects, start, first, assume },
+    label: labelOf(flags),
+    ...{ suite, threshold, resample, views, steps, target, tolerance, timeout, oracle },
     cases: casesOf(flags),
     seg_label: flags.segLabel,
     editors: flags.editor,

@@ -138,6 +138,7 @@ export function openNifti(file: string, { warn, channel }: OpenOptions): VoxelFi
   return {
     file,
     grid: gridOfHeader(file, size, header, warn),
+    volumes: channels,
     scaling: slope === 0 || (slope === 1 && intercept === 0) ? undefined : { slope, intercept },
     pieces: storedPieces([{ file, start: 0, compressed, skip }], layout),
   };

@@ -32,6 +32,8 @@ export interface VoxelFile {
   /** A voxel's value is the stored one times the slope, plus the intercept. */
   readonly scaling?: { readonly slope: number; readonly intercept: number };
   readonly segmentNames?: readonly SegmentName[];
+  /** How many volumes a 4D file holds, where one of them was asked for. */
+  readonly volumes?: number;
   /** The files that make it up, where that is not `file` alone. */
   readonly parts?: readonly string[];
   pieces(): AsyncIterable<Piece> | Iterable<Piece>;

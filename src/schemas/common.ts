@@ -1,7 +1,7 @@
 // The options and the parts of results that several workflows have in common.
 import { z } from 'zod';
 import type { Warn } from '../base/input-error.js';
-import { labelSchema } from '../cases/schema.js';
+import { assumeSchema, labelSchema } from '../cases/schema.js';
 import type { MaskOptions } from '../cases/source.js';
 
 /** An option that only JavaScript can give. JSON Schemas leave it out. */
@@ -23,14 +23,15 @@ export const maskShape = {
   seg_label: labelSchema.optional().describe("The label in the segmentation, where it is not the reference's"),
   threshold: z.number().optional().describe('In a file of probabilities, foreground is at least this'),
   resample: z.boolean().optional().describe('Resample a mask on another lattice, by nearest neighbour'),
+  assume: assumeSchema.optional().describe('The convention to take where a file is ambiguous'),
 };
 
 export const MASK_RESPELLINGS = { segLabel: 'seg_label' } as const;
 
 /** The same options as the readers of masks take them. */
 export function maskOptionsOf(options: z.output<z.ZodObject<typeof maskShape>>): MaskOptions {
-  const { label, seg_label, threshold, resample } = options;
-  return { label, segLabel: seg_label, threshold, resample };
+  const { label, seg_label, threshold, resample, assume } = options;
+  return { label, segLabel: seg_label, threshold, resample, assume };
 }
 
 /** How many trials run at once. */
@@ -43,9 +44,4 @@ export const poolShape = {
   signal: signalOption,
 };
 
-export const trialKeyShape = { case: z.string(), editor: z.string(), user: z.string(), seed: z.int() };
-
-export const partialMeanSchema = z.object({
-  mean: z.number().nullable().describe('Of the values that exist'),
-  missing: z.int().describe('How many do not'),
-});
+export { partialMeanSchema, trialKeyShape } from '../runs/figures-schema.js';

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Warn } from '../base/input-error.js';
+import { sum } from '../base/summary-statistics.js';
 import type { Case } from '../cases/case.js';
 import { gatherProblems } from '../cases/check.js';
 import { loadCase } from '../cases/load.js';
@@ -19,8 +20,14 @@ export interface CheckedCases {
   readonly kept: (name: string) => Case | undefined;
 }
 
-const bytesOf = ({ image, reference, initial }: Case): number =>
-  (image?.data.byteLength ?? 0) + reference.runs.byteLength + initial.runs.byteLength;
+/** The labels of one scan share its image, so an array that was `counted` before adds nothing. */
+function newBytesOf({ image, channels = [], reference, initial, labels }: Case, counted: WeakSet<object>): number {
+  const images = [image, ...channels.map((channel) => channel.image)].flatMap((each) => (each ? [each.data] : []));
+  const masks = [reference, initial, ...(labels?.reference.values() ?? []), ...(labels?.initial.values() ?? [])];
+  const arrays = [...new Set([...images, ...masks.map(({ runs }) => runs)])].filter((array) => !counted.has(array));
+  for (const array of arrays) counted.add(array);
+  return sum(arrays.map(({ byteLength }) => byteLength));
+}
 
 /** Reads every case before the first trial, and refuses them with all of their problems at once. */
 export async function checkCases(
@@ -30,6 +37,7 @@ export async function checkCases(
 ): Promise<CheckedCases> {
   const records: CaseRecord[] = [];
   const [problems, warnOnce, kept] = [new Problems(), onceEach(warn), new Map<string, Case>()];
+  const counted = new WeakSet<object>();
   let bytes = 0;
   for (const [index, source] of sources.entries()) {
     // Generating a case never waits, and Ctrl-C is noticed only between turns.
@@ -42,7 +50,7 @@ export async function checkCases(
       continue;
     }
     records.push(caseRecordOf(theCase, source));
-    bytes += bytesOf(theCase);
+    bytes += newBytesOf(theCase, counted);
     if (index === 0 || bytes <= KEPT_BYTES) kept.set(source.name, theCase);
   }
   problems.throwAny();

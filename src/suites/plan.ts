@@ -2,23 +2,25 @@
 import { dirname, resolve } from 'node:path';
 import { InputError, type Warn } from '../base/input-error.js';
 import { findCases } from '../cases/find.js';
-import { given, type CaseSource, type MaskOptions } from '../cases/source.js';
+import { given, withDefaults, type CaseSource } from '../cases/source.js';
 import { requireScript } from '../editing/script-hash.js';
 import { checked } from '../formats/yaml.js';
-import { DEFAULT_TOLERANCE_MM } from '../measures/formulas.js';
-import { DEFAULT_TARGET_JACCARD } from '../runs/figures.js';
 import { trialCount, type RunSettings } from '../runs/manifest.js';
 import { usersOfEntry } from '../user/entries.js';
 import type { UserSpec } from '../user/named.js';
 import { gateSchema, requireNamesOf, type Margins, type Requirement } from './gate-keys.js';
 import { Hosts } from '../editing/hosts.js';
+import { DEFAULT_SETTINGS } from '../runs/settings.js';
 import type { OracleFiles } from '../simulation/oracle-panel.js';
 import { planEditors, requireDistinct, type OptionOverrides, type PlannedEditor } from './plan-editors.js';
 import { readSuite, suiteSchema, type Suite, type SuiteInput } from './suite.js';
 
 const MAX_TRIALS = 1_000_000;
 
-type MaskKey = 'label' | 'seg_label' | 'threshold' | 'resample';
+type CaseKeys = Pick<
+  Suite,
+  'label' | 'seg_label' | 'threshold' | 'resample' | 'assume' | 'together' | 'objects' | 'start'
+>;
 
 /** The keys of a suite. They override those in the file `suite`, and their paths start from the working folder. */
 export interface SuiteOptions extends SuiteInput {
@@ -65,8 +67,9 @@ export async function planCases(options: SuiteOptions): Promise<CaseSource[]> {
   return casesOf(suite, baseOf('cases'), options);
 }
 
-const maskOptionsOf = ({ label, seg_label, threshold, resample }: Pick<Suite, MaskKey>): MaskOptions =>
-  given({ label, segLabel: seg_label, threshold, resample });
+/** The keys that apply to every case. */
+const caseKeysOf = ({ label, seg_label, threshold, resample, assume, together, objects, start }: CaseKeys): CaseKeys =>
+  given({ label, seg_label, threshold, resample, assume, together, objects, start });
 
 async function casesOf({ cases, ...suite }: Suite, baseDir: string, options: SuiteOptions): Promise<CaseSource[]> {
   if (!cases) {
@@ -74,18 +77,20 @@ async function casesOf({ cases, ...suite }: Suite, baseDir: string, options: Sui
     throw new InputError({ file: options.suite, problem: 'there are no cases', remedy });
   }
   // An entry's own keys win over the suite's, and the flags over both.
-  const { label, seg_label, threshold, resample } = suite;
-  const shared = given({ label, seg_label, threshold, resample });
-  const entries = [cases].flat().map((entry) => (entry.generate ? entry : { ...shared, ...given(entry) }));
-  return findCases(entries, baseDir, maskOptionsOf(options), options.warn ?? console.warn);
+  const entries = [cases].flat().map((entry) => ({ ...caseKeysOf(suite), ...given(entry) }));
+  const { seg_label: segLabel, ...flags } = caseKeysOf(options);
+  return findCases(entries, baseDir, { ...flags, segLabel }, options.warn ?? console.warn);
 }
 
-export function settingsOf({ steps = 20, stop_at, target, tolerance, timeout = 60, open_timeout }: Suite): RunSettings {
+export function settingsOf(suite: Suite): RunSettings {
+  const { steps, stop_at, target, tolerance, timeout = DEFAULT_SETTINGS.timeoutMs / 1000, open_timeout } = suite;
   return {
-    steps,
-    stopAt: stop_at ?? null,
-    targetJaccard: target ?? stop_at ?? DEFAULT_TARGET_JACCARD,
-    toleranceMm: tolerance ?? DEFAULT_TOLERANCE_MM,
+    ...withDefaults(DEFAULT_SETTINGS, {
+      steps,
+      stopAt: stop_at,
+      targetJaccard: target ?? stop_at,
+      toleranceMm: tolerance,
+    }),
     timeoutMs: 1000 * timeout,
     openTimeoutMs: 1000 * (open_timeout ?? Math.max(30, timeout + Math.min(9 * timeout, 3600))),
   };

@@ -1,7 +1,8 @@
 // The keys of a suite file. The library's options and the JSON Schema for text editors come from here too.
 import { z } from 'zod';
 import { InputError } from '../base/input-error.js';
-import { casesSchema, labelSchema } from '../cases/schema.js';
+import { assumeSchema, casesSchema, labelSchema, labelsSchema, startSchema } from '../cases/schema.js';
+import { GESTURES } from '../editing/contract.js';
 import { readYaml } from '../formats/yaml.js';
 import { userSchema, weightsSchema } from '../user/schema.js';
 import { VIEWS } from '../volume/view.js';
@@ -34,14 +35,22 @@ export const suiteSchema = z
     $schema: z.string().describe('Where text editors find the schema of this file'),
     version: z.int().min(1).max(SUITE_FORMAT, 'this suite is for a newer segsim').describe("The suite's format"),
     cases: casesSchema,
-    label: labelSchema.describe("For all cases: a label's number, a segment's name, or all"),
+    label: labelsSchema.describe("For all cases: a label's number, a segment's name, a list of these, or all"),
+    together: z.boolean().describe('For all cases: correct the labels in one trial, as a label map'),
+    objects: z.boolean().describe('For all cases: make a case of each connected part of the reference'),
+    start: startSchema.describe("For all cases: whether step 0 is the initial mask or the editor's own prediction"),
     seg_label: labelSchema.describe("For all cases: the label in the initial masks, if not the reference's"),
     threshold: z.number().describe('For all cases: in a file of probabilities, foreground is at least this'),
     resample: z.boolean().describe('For all cases: resample a mask on another lattice, by nearest neighbour'),
+    assume: assumeSchema.describe('For all cases: the convention to take where a file is ambiguous'),
     editors: z.array(editorSchema).min(1).describe('The editors under test; by default variational'),
-    users: z.array(userSchema).min(1).describe('The simulated users; by default volume'),
+    users: z
+      .array(userSchema)
+      .min(1)
+      .describe('The simulated users; by default volume, or else one whose gesture the editors accept'),
     weights: weightsSchema.describe('How the users rate errors and slices'),
     views: z.array(z.enum(VIEWS)).min(1).describe('The views that the users look at; by default all three'),
+    first: z.enum(GESTURES).describe('The gesture with which every user opens a trial, on the whole object'),
     seed: z.int().describe('The seed of every trial; by default 0'),
     seeds: z.array(z.int()).min(1).describe('Several seeds, with a trial for each'),
     steps: z.int().min(1).max(MAX_STEPS).describe('The most corrections in a trial; by default 20'),

@@ -24,41 +24,59 @@ export function casesOfDataset(
   const references = { where: labels, files: volumesIn(labels) };
   const keys = new Set(references.files.map(({ key }) => key));
   // nnU-Net keeps a file for each channel, as in `case_0000`. The Decathlon stacks them in one 4D file.
-  const stacked = new Set<string>();
-  const imageFiles = volumesIn(images).flatMap((file) => {
+  const imageFiles = volumesIn(images).map((file) => {
     const [, key, number] = (keys.has(file.key) ? null : /^(.+)_(\d{4})$/.exec(file.key)) ?? [];
-    if (key) return Number(number) === channel ? { ...file, key } : [];
-    stacked.add(file.key);
-    return file;
+    return key ? { ...file, key, number: Number(number) } : { ...file, number: undefined };
   });
-  const partners: Partners[] = [
-    { role: 'image', noun: `image (channel ${channel})`, where: images, files: imageFiles },
-  ];
+  const stacked = new Set(imageFiles.flatMap(({ key, number }) => (number === undefined ? key : [])));
+  const imagesOf = (wanted: number): Partners => {
+    const files = imageFiles.filter(({ number = wanted }) => number === wanted);
+    return { role: 'image', noun: `image (channel ${wanted})`, where: images, files };
+  };
+  const names = channel === 'all' ? channelsOfDataset(entry.dataset, baseDir) : [];
+  const numbers = [...new Set(imageFiles.flatMap(({ number }) => number ?? []))].sort((a, b) => a - b);
+  const partners =
+    channel === 'all' && numbers.length > 0
+      ? numbers.map((number): Partners => ({ ...imagesOf(number), channel: names.at(number) ?? `${number}` }))
+      : [imagesOf(channel === 'all' ? 0 : channel)];
   if (predictions !== undefined) {
     const where = resolvePath(baseDir, predictions);
     partners.push({ role: 'initial', noun: 'prediction', where, files: volumesIn(where) });
   }
   return pairUp(references, partners, problems, unpairedRemedy(entry.unpaired)).map((source) => ({
     ...source,
-    channel: stacked.has(source.name) ? channel : undefined,
+    channel: stacked.has(source.name) && channel !== 'all' ? channel : undefined,
   }));
 }
 
-/** The labels that dataset.json names. The Decathlon writes `"1": "liver"`, nnU-Net `"liver": 1` or a region's list. */
-export function labelsOfDataset(dataset: string, baseDir: string): Map<string, Label> {
+type Section = Readonly<Record<string, unknown>> | undefined;
+
+/** What dataset.json says; nothing where there is none. */
+function descriptionOf(dataset: string, baseDir: string): Record<'labels' | 'channel_names' | 'modality', Section> {
   const file = join(folderOf(dataset, baseDir), 'dataset.json');
-  if (!existsSync(file)) return new Map();
-  const text = readText(file, 64);
+  const text = existsSync(file) ? readText(file, 64) : '{}';
   try {
-    const { labels = {} } = JSON.parse(text) as { labels?: Record<string, unknown> };
-    return new Map(
-      Object.entries(labels).map(([key, value]): [string, Label] => {
-        if (/^\d+$/.test(key) && typeof value === 'string') return [value, Number(key)];
-        return [key, Array.isArray(value) && value.length > 1 ? value.join('+') : Number(value)];
-      }),
-    );
+    const { labels, channel_names, modality } = JSON.parse(text) as Record<string, Section>;
+    return { labels, channel_names, modality };
   } catch (error) {
     const problem = `this is not valid JSON (${messageOf(error).replace(/\s+/g, ' ')})`;
     throw new InputError({ file, problem, remedy: 'JSON has no comments, no NaN and no comma after a last item.' });
   }
+}
+
+/** The labels that dataset.json names. The Decathlon writes `"1": "liver"`, nnU-Net `"liver": 1` or a region's list. */
+export function labelsOfDataset(dataset: string, baseDir: string): Map<string, Label> {
+  return new Map(
+    Object.entries(descriptionOf(dataset, baseDir).labels ?? {}).map(([key, value]): [string, Label] => {
+      if (/^\d+$/.test(key) && typeof value === 'string') return [value, Number(key)];
+      return [key, Array.isArray(value) && value.length > 1 ? value.join('+') : Number(value)];
+    }),
+  );
+}
+
+/** The channels' names in their order. nnU-Net may give several the same one, and these get their number too. */
+export function channelsOfDataset(dataset: string, baseDir: string): string[] {
+  const { channel_names, modality } = descriptionOf(dataset, baseDir);
+  const names = Object.values(channel_names ?? modality ?? {}).map(String);
+  return names.map((name, i) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name}_${i}`));
 }

@@ -5,6 +5,7 @@ import { groupBy, lazy } from '../../base/collections.js';
 import { onFile } from '../../base/files.js';
 import { InputError, type Warn } from '../../base/input-error.js';
 import { volumeStem } from '../../formats/read.js';
+import { imageFields } from '../channels.js';
 import type { Problems } from '../problems.js';
 import type { FileSource } from '../source.js';
 
@@ -21,6 +22,8 @@ export interface FoundFiles {
 
 export interface Partners extends FoundFiles {
   readonly role: 'image' | 'initial';
+  /** For one of several images, its name. */
+  readonly channel?: string;
   /** What messages call such a file. */
   readonly noun: string;
 }
@@ -97,8 +100,13 @@ export function pairUp(
   return [...byKey].flatMap(([name, reference]) => {
     const absent = partners.filter((_, i) => !partnersByKey[i].has(name));
     for (const { noun, where } of absent) lacks(reference, noun, where);
-    const paths = Object.fromEntries(partners.map(({ role }, i) => [role, partnersByKey[i].get(name)]));
-    return absent.length > 0 ? [] : { name, reference, ...paths };
+    if (absent.length > 0) return [];
+    const found = partners.map((partner, i) => ({ ...partner, path: partnersByKey[i].get(name) ?? '' }));
+    const paths = Object.fromEntries(found.map(({ role, path }) => [role, path]));
+    const channels = found.flatMap(({ channel, path }) =>
+      channel === undefined ? [] : { name: channel, image: path },
+    );
+    return { name, reference, ...paths, ...(channels.length > 0 && imageFields(channels)) };
   });
 }
 

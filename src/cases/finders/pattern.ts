@@ -67,8 +67,7 @@ export function casesOfPattern(
   problems: Problems,
 ): FileSource[] {
   const placeholders = placeholdersIn(entry.reference);
-  const found = (role: Partners['role'], noun: string): Partners[] => {
-    const where = entry[role];
+  const found = (role: Partners['role'], noun: string, where?: string, channel?: string): Partners[] => {
     if (where === undefined) return [];
     const own = placeholdersIn(where);
     if (own.length === 0 || !own.every((name) => placeholders.includes(name))) {
@@ -81,10 +80,14 @@ export function casesOfPattern(
       const served = references.filter((_, i) => keys[i].key === file.key);
       return served.length > 0 ? served.map(({ key }) => ({ ...file, key })) : file;
     });
-    return [{ role, noun, where, files }];
+    return [{ role, noun, where, files, channel }];
   };
   const references = matches(baseDir, entry.reference, placeholders);
-  const partners = [...found('image', 'image'), ...found('initial', 'initial mask')];
+  const images =
+    typeof entry.image === 'object'
+      ? Object.entries(entry.image).flatMap(([channel, where]) => found('image', `image ${channel}`, where, channel))
+      : found('image', 'image', entry.image);
+  const partners = [...images, ...found('initial', 'initial mask', entry.initial)];
   const all = [{ where: entry.reference, files: references }, ...partners];
   return pairUp(
     ownFiles(baseDir, all[0], all),

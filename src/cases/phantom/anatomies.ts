@@ -9,11 +9,25 @@ export interface Anatomy {
   readonly spacingMm: SpacingMm;
   /** Tissues with their Hounsfield units; each covers those before it. */
   readonly tissues: readonly (readonly [solids: readonly Solid[], hu: number])[];
-  readonly reference: readonly Solid[];
-  readonly initial: readonly Solid[];
+  /** What is segmented, with labels from 1. Each covers those before it. */
+  readonly structures: readonly {
+    readonly name: string;
+    readonly reference: readonly Solid[];
+    readonly initial: readonly Solid[];
+  }[];
 }
 
-const HU = { fat: -90, muscle: 50, bone: 420, liver: 112, vessel: 185, lesion: 48, necrosis: 26, kidney: 165 };
+const HU = {
+  fat: -90,
+  muscle: 50,
+  bone: 420,
+  liver: 112,
+  vessel: 185,
+  lesion: 48,
+  necrosis: 26,
+  kidney: 165,
+  bile: 10,
+};
 
 /** A horizontal direction, tilted a little up or down. */
 const heading = (radians: number, random: Random): Xyz =>
@@ -67,8 +81,7 @@ function lesion(random: Random): Anatomy {
       [[body], HU.lesion],
       [[lump(centre, 0.45 * radiusMm, random)], HU.necrosis],
     ],
-    reference: [body, lobe],
-    initial: [bumpy(body, 1.6, 24, random), neighbour],
+    structures: [{ name: 'lesion', reference: [body, lobe], initial: [bumpy(body, 1.6, 24, random), neighbour] }],
   };
 }
 
@@ -84,8 +97,13 @@ function vessel(random: Random): Anatomy {
       [passing, HU.vessel - 25],
       [branches, HU.vessel],
     ],
-    reference: branches,
-    initial: [...branches.slice(0, -3).map((branch) => bumpy(branch, 0.7, 12, random)), ...passing],
+    structures: [
+      {
+        name: 'vessel',
+        reference: branches,
+        initial: [...branches.slice(0, -3).map((branch) => bumpy(branch, 0.7, 12, random)), ...passing],
+      },
+    ],
   };
 }
 
@@ -104,9 +122,43 @@ function organ(random: Random): Anatomy {
       [[ellipsoid(behind, [20, 14, 90])], HU.muscle],
       [parts, HU.kidney],
     ],
-    reference: parts,
-    initial: [...parts.slice(0, 2).map((part) => bumpy(part, 2.5, 35, random)), ellipsoid(behind, [15, 13, 24])],
+    structures: [
+      {
+        name: 'organ',
+        reference: parts,
+        initial: [...parts.slice(0, 2).map((part) => bumpy(part, 2.5, 35, random)), ellipsoid(behind, [15, 13, 24])],
+      },
+    ],
   };
 }
 
-export const ANATOMIES = { lesion, vessel, organ };
+/**
+ * Three organs that touch. In the initial mask the liver lacks a lobe and takes the kidney's upper pole, the kidney
+ * leaks into the muscle behind it, and the small gallbladder is half its size.
+ */
+function abdomen(random: Random): Anatomy {
+  const near = (centre: Xyz): Xyz => perAxis((axis) => centre[axis] + random.uniform(-3, 3));
+  const [body, lobe] = [lump(near([-14, -10, 18]), 38, random), lump(near([28, -22, 26]), 21, random)];
+  const [upperPole, lowerPole] = [lump(near([-16, 24, -10]), 18, random), lump(near([-12, 28, -34]), 19, random)];
+  const gallbladderAt = near([2, -30, -14]);
+  const gallbladder = ellipsoid(gallbladderAt, [9, 13, 11]);
+  const muscleAt = near([10, 44, -30]);
+  return {
+    size: [88, 80, 44],
+    spacingMm: [1.5, 1.6, 3],
+    tissues: [
+      [[ellipsoid([0, 0, 0], [200, 200, 200])], HU.fat],
+      [[ellipsoid(muscleAt, [18, 14, 90])], HU.muscle],
+      [[body, lobe], HU.liver],
+      [[upperPole, lowerPole], HU.kidney],
+      [[gallbladder], HU.bile],
+    ],
+    structures: [
+      { name: 'liver', reference: [body, lobe], initial: [bumpy(body, 2.5, 35, random), upperPole] },
+      { name: 'kidney', reference: [upperPole, lowerPole], initial: [lowerPole, ellipsoid(muscleAt, [13, 11, 15])] },
+      { name: 'gallbladder', reference: [gallbladder], initial: [ellipsoid(gallbladderAt, [7, 10, 9])] },
+    ],
+  };
+}
+
+export const ANATOMIES = { lesion, vessel, organ, abdomen };

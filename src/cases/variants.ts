@@ -1,0 +1,70 @@
+// The cases that one set of files stands for: one for each label or all labels together, and one for each object.
+import { range } from '../base/collections.js';
+import { InputError, quiet } from '../base/input-error.js';
+import { folded, isAll, labelsOf, numbersIn, type Label } from './labels.js';
+import { labelFilesOf, loadCase } from './load.js';
+import { objectsOf } from './objects.js';
+import { labelOfText, type CaseSource, type NamedLabel } from './source.js';
+
+/** The labels that a data set names. */
+export type KnownLabels = ReadonlyMap<string, Label>;
+
+const meantBy = (given: Label | undefined, known: KnownLabels): Label | undefined =>
+  [...known].find(([name]) => typeof given === 'string' && folded(name) === folded(given))?.[1] ?? given;
+
+const knownName = (label: Label, known: KnownLabels): string | undefined =>
+  [...known].find(([, number]) => number === label)?.[0];
+
+/** The case itself or, for a list or the label `all`, one for each label. */
+export async function byLabel(
+  whole: CaseSource,
+  label: Label | readonly Label[] | undefined,
+  known: KnownLabels,
+): Promise<CaseSource[]> {
+  const source = 'generate' in whole ? whole : { ...whole, segLabel: meantBy(whole.segLabel, known) };
+  const caseOf = (one: Label): CaseSource => {
+    const meant = meantBy(one, known) ?? one;
+    return { ...source, name: `${source.name}:${knownName(meant, known) ?? one}`, label: meant };
+  };
+  if (typeof label === 'object') return label.map(caseOf);
+  // nnU-Net marks what nobody has annotated with the label "ignore".
+  const ignored = known.get('ignore');
+  if (label === undefined && ignored !== undefined) {
+    const numbers = new Set([...known.values()].flatMap(numbersIn));
+    return [{ ...source, label: [...numbers].filter((number) => number !== 0 && number !== ignored).join('+') }];
+  }
+  if (!isAll(label)) return [{ ...source, label: meantBy(label, known) }];
+  // Without an image, contours in the reference take their grid from the initial mask.
+  const needed = 'generate' in source || !source.image ? source : { ...source, initial: undefined };
+  const { reference } = await labelFilesOf({ ...needed, label }, quiet);
+  const labels = labelsOf(reference).filter((one) => one !== ignored);
+  return labels.length === 0 ? [{ ...source, label: undefined }] : labels.map(caseOf);
+}
+
+/** One case of several labels: by default of all. A flag or a table's cell lists them with commas. */
+export function withLabelsTogether(
+  source: CaseSource,
+  label: Label | readonly Label[] = 'all',
+  known: KnownLabels,
+): CaseSource {
+  if ('segLabel' in source && source.segLabel !== undefined) {
+    const problem = `in case "${source.name}", seg_label does not go with labels that are corrected together`;
+    throw new InputError({ problem, remedy: 'Give the labels the same numbers or names in both files.' });
+  }
+  const named = (one: Label): NamedLabel => ({ label: one, name: knownName(one, known) });
+  if (typeof label !== 'object' && isAll(label)) {
+    const numbers = [...known].flatMap(([name, one]) =>
+      typeof one === 'number' && one > 0 && name !== 'ignore' ? one : [],
+    );
+    return { ...source, label: 'all', together: numbers.map(named) };
+  }
+  const listed = typeof label === 'string' ? label.split(',').map((text) => labelOfText(text.trim())) : [label].flat();
+  const labels = new Set(listed.map((one) => meantBy(one, known) ?? one));
+  return { ...source, label: undefined, together: [...labels].map(named) };
+}
+
+/** A case for each connected part of the reference, largest first. */
+export async function byObject(source: CaseSource): Promise<CaseSource[]> {
+  const whole = await loadCase({ ...source, flaws: undefined }, { warn: quiet, image: false });
+  return range(objectsOf(whole).length).map((i) => ({ ...source, name: `${source.name}:${i + 1}`, object: i + 1 }));
+}
