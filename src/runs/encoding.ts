@@ -1,17 +1,24 @@
 // Trials and masks as the gzipped JSON that a run folder stores.
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { z } from 'zod';
-import { STEP_MEASURES } from '../measures/keys.js';
-import { pointOf, type Grid, type GridSize, type Voxel } from '../volume/grid.js';
+import type { Case } from '../cases/case.js';
+import { given } from '../cases/source.js';
+import { pointOf, type Grid, type GridSize } from '../volume/grid.js';
+import { maskOfLabel } from '../volume/label-masks.js';
 import type { Mask } from '../volume/mask.js';
-import type { TrialRecord } from './trial-record.js';
+import {
+  upgradedMasks,
+  upgradedMeasures,
+  upgradedTrial,
+  type StoredMasks,
+  type StoredTrial,
+} from './stored/upgrade.js';
+import type { Action, StepRecord, TrialRecord } from './trial-record.js';
 
 const MAX_UNPACKED_BYTES = 500 * 2 ** 20;
 
-export interface CaseMasks {
-  readonly reference: Mask;
-  readonly initial: Mask;
-}
+export type CaseMasks = Pick<Case, 'reference' | 'initial' | 'labels' | 'ignored'>;
+
+type StoredStep = StoredTrial['steps'][number];
 
 /** A mask is stored as the lengths of its gaps and runs in turn, which pack well. */
 function lengthsOf({ runs }: Mask): number[] {
@@ -29,49 +36,84 @@ function maskOf(lengths: readonly number[], size: GridSize): Mask {
 const unpack = (bytes: Uint8Array): unknown =>
   JSON.parse(gunzipSync(bytes, { maxOutputLength: MAX_UNPACKED_BYTES }).toString());
 
-export const encodeMasks = ({ reference, initial }: CaseMasks): Uint8Array =>
-  gzipSync(JSON.stringify({ reference: lengthsOf(reference), initial: lengthsOf(initial) }));
+export function encodeMasks({ reference, initial, labels, ignored }: CaseMasks): Uint8Array {
+  const stored: StoredMasks = {
+    reference: lengthsOf(reference),
+    initial: lengthsOf(initial),
+    labels:
+      labels &&
+      [...labels.names].map(([label, name]) => ({
+        label,
+        name,
+        reference: lengthsOf(maskOfLabel(labels.reference, label)),
+        initial: lengthsOf(maskOfLabel(labels.initial, label)),
+      })),
+    ignored: ignored && lengthsOf(ignored),
+  };
+  return gzipSync(JSON.stringify(stored));
+}
 
 export function decodeMasks(bytes: Uint8Array, { size }: Grid): CaseMasks {
-  const { reference, initial } = unpack(bytes) as Record<keyof CaseMasks, number[]>;
-  return { reference: maskOf(reference, size), initial: maskOf(initial, size) };
+  const { reference, initial, labels, ignored } = upgradedMasks(unpack(bytes));
+  return given({
+    reference: maskOf(reference, size),
+    initial: maskOf(initial, size),
+    labels: labels && {
+      names: new Map(labels.map((each) => [each.label, each.name])),
+      reference: new Map(labels.map((each) => [each.label, maskOf(each.reference, size)])),
+      initial: new Map(labels.map((each) => [each.label, maskOf(each.initial, size)])),
+    },
+    ignored: ignored && maskOf(ignored, size),
+  });
 }
 
 /** A stroke's points in mm are left out, since they follow from its voxels. */
-export function encodeTrial(trial: TrialRecord): Uint8Array {
-  const steps = trial.steps.map((step) => ({ ...step, change: lengthsOf(step.change) }));
-  return gzipSync(
-    JSON.stringify({ ...trial, steps }, (key, value: unknown) => (key === 'points_mm' ? undefined : value)),
-  );
+function storedAction(action: Action | null): object | null {
+  const strokes = action?.interaction.strokes.map(({ closed, voxels }) => ({ closed, voxels }));
+  return action && { ...action, interaction: { ...action.interaction, strokes } };
 }
 
-const list = z.custom<unknown[]>(Array.isArray);
-const actionShape = z.object({ interaction: z.object({ strokes: z.array(z.object({ voxels: list })), marks: list }) });
-const stepShape = z.object({
-  step: z.int(),
-  change: list,
-  editorMs: z.number(),
-  measures: z.object(Object.fromEntries(STEP_MEASURES.map((key) => [key, z.number().nullable()]))),
-});
-const trialShape = z.object({
-  steps: z
-    .tuple([stepShape], stepShape.extend({ action: actionShape }))
-    .refine((steps) => steps.every(({ step }, index) => step === index)),
-  stop: z.string(),
-  failure: z.object({ message: z.string(), action: actionShape.nullable() }).nullable(),
-});
+export function encodeTrial(trial: TrialRecord): Uint8Array {
+  const steps = trial.steps.map((step) => ({
+    ...step,
+    action: storedAction(step.action),
+    change: lengthsOf(step.change),
+    labels: step.labels?.map((each) => ({ ...each, change: lengthsOf(each.change) })),
+  }));
+  const failure = trial.failure && { ...trial.failure, action: storedAction(trial.failure.action) };
+  return gzipSync(JSON.stringify({ ...trial, steps, failure }));
+}
+
+function actionOf(stored: StoredStep['action'], grid: Grid): Action | null {
+  if (!stored) return null;
+  const strokes = stored.interaction.strokes.map((stroke) => ({
+    ...stroke,
+    points_mm: stroke.voxels.map((voxel) => pointOf(voxel, grid)),
+  }));
+  return { ...stored, interaction: { ...stored.interaction, strokes } } as Action;
+}
+
+function stepOf(stored: StoredStep, index: number, grid: Grid): StepRecord {
+  if (stored.step !== index || (index > 0 && !stored.action)) throw new Error(`step ${index} is missing`);
+  return given({
+    ...stored,
+    action: actionOf(stored.action, grid),
+    change: maskOf(stored.change, grid.size),
+    measures: upgradedMeasures(stored.measures),
+    oracleDistance: stored.oracleDistance ?? undefined,
+    labels: stored.labels?.map(({ label, change, measures }) => ({
+      label,
+      change: maskOf(change, grid.size),
+      measures: upgradedMeasures(measures),
+    })),
+  });
+}
 
 export function decodeTrial(bytes: Uint8Array, grid: Grid): TrialRecord {
-  const stored = unpack(bytes) as TrialRecord;
-  trialShape.parse(stored);
-  const steps = stored.steps.map((step) => ({
-    ...step,
-    change: maskOf(step.change as unknown as number[], grid.size),
-  }));
-  for (const { action } of [...steps, ...(stored.failure ? [stored.failure] : [])]) {
-    for (const stroke of action?.interaction.strokes ?? []) {
-      Object.assign(stroke, { points_mm: stroke.voxels.map((voxel: Voxel) => pointOf(voxel, grid)) });
-    }
-  }
-  return { ...stored, steps };
+  const { steps, failure, ...trial } = upgradedTrial(unpack(bytes));
+  return {
+    ...trial,
+    steps: steps.map((step, index) => stepOf(step, index, grid)),
+    failure: failure && { ...failure, action: actionOf(failure.action, grid) },
+  };
 }

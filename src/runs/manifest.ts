@@ -1,15 +1,18 @@
 // run.json: what was run, on what, and by which versions.
 import { createHash } from 'node:crypto';
 import { relative, resolve, sep } from 'node:path';
+import { memoized } from '../base/collections.js';
 import type { Case } from '../cases/case.js';
-import type { CaseSource } from '../cases/source.js';
+import { given, type CaseSource, type Tags } from '../cases/source.js';
 import type { UserSpec } from '../user/named.js';
 import type { Grid } from '../volume/grid.js';
-import type { VoxelArray } from '../volume/image.js';
+import type { Image, VoxelArray } from '../volume/image.js';
+import { maskOfLabel, type LabelMasks } from '../volume/label-masks.js';
+import { isEmpty } from '../volume/mask.js';
 import type { EditorRecord, TrialKey } from './trial-record.js';
 
 /** The version of a run folder's layout and of every file in it. */
-export const RUN_FORMAT = 1;
+export const RUN_FORMAT = 2;
 
 export interface RunSettings {
   readonly steps: number;
@@ -29,7 +32,20 @@ export interface CaseRecord {
   readonly grid: Grid;
   readonly fileGrid: Grid;
   /** SHA-256 of the voxels on `grid`, so a file may be moved or saved in another way. */
-  readonly hashes: { readonly image: string | null; readonly reference: string; readonly initial: string };
+  readonly hashes: {
+    readonly image: string | null;
+    readonly reference: string;
+    readonly initial: string;
+    readonly ignored?: string;
+  };
+  /** Where labels are corrected together. The hashes of the masks then cover which voxel has which label. */
+  readonly labels?: readonly { readonly label: number; readonly name: string; readonly inReference: boolean }[];
+  /** Where the case has several images. */
+  readonly channels?: readonly { readonly name: string; readonly hash: string }[];
+  /** Step 0 is the editor's own prediction, and the initial mask is empty. */
+  readonly start?: 'editor';
+  readonly tags?: Tags;
+  readonly corrections?: readonly string[];
 }
 
 export interface OracleRecord {
@@ -68,23 +84,52 @@ export interface Manifest {
 
 export const sha256 = (content: string | VoxelArray): string => createHash('sha256').update(content).digest('hex');
 
-export function caseRecordOf(
-  { name, grid, fileGrid, image, reference, initial }: Case,
-  source: CaseSource,
-): CaseRecord {
-  const hashes = {
-    image: image && sha256(image.data),
-    reference: sha256(reference.runs),
-    initial: sha256(initial.runs),
-  };
-  return { name, source, grid, fileGrid, hashes };
+/** The labels of one scan share its image, which is hashed once. */
+const hashOfImage = memoized((image: Image) => sha256(image.data));
+
+const hashOfLabels = (masks: LabelMasks): string =>
+  sha256([...masks].flatMap(([label, mask]) => (isEmpty(mask) ? [] : `${label}:${sha256(mask.runs)}`)).join());
+
+export function caseRecordOf(theCase: Case, source: CaseSource): CaseRecord {
+  const { name, grid, fileGrid, image, channels, reference, initial, labels, ignored } = theCase;
+  const hashes = given({
+    image: image && hashOfImage(image),
+    reference: labels ? hashOfLabels(labels.reference) : sha256(reference.runs),
+    initial: labels ? hashOfLabels(labels.initial) : sha256(initial.runs),
+    ignored: ignored && sha256(ignored.runs),
+  });
+  return given({
+    ...{
+      name,
+      source,
+      grid,
+      fileGrid,
+      hashes,
+      start: source.start,
+      tags: source.tags,
+      corrections: theCase.corrections,
+    },
+    labels:
+      labels &&
+      [...labels.names].map(([label, name]) => ({
+        label,
+        name,
+        inReference: !isEmpty(maskOfLabel(labels.reference, label)),
+      })),
+    channels: channels?.map((channel) => ({ name: channel.name, hash: hashOfImage(channel.image) })),
+  });
 }
 
 export function withPaths(source: CaseSource, change: (path: string) => string): CaseSource {
-  const isPath = (key: string, value: unknown): value is string =>
-    ['image', 'reference', 'initial'].includes(key) && typeof value === 'string';
-  const entries = Object.entries(source).map(([key, value]) => [key, isPath(key, value) ? change(value) : value]);
-  return Object.fromEntries(entries) as CaseSource;
+  if ('generate' in source) return source;
+  const { reference, image, initial, channels } = source;
+  return given({
+    ...source,
+    reference: change(reference),
+    image: image && change(image),
+    initial: initial && change(initial),
+    channels: channels?.map((channel) => ({ ...channel, image: change(channel.image) })),
+  });
 }
 
 export const relativeSource = (source: CaseSource, folder: string): CaseSource =>

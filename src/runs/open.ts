@@ -7,7 +7,6 @@ import { decodeMasks, decodeTrial, type CaseMasks } from './encoding.js';
 import { manifestFile, masksFile, trialFile } from './layout.js';
 import {
   absoluteSource,
-  MAX_SHARDS,
   RUN_FORMAT,
   trialAt,
   trialCount,
@@ -16,39 +15,10 @@ import {
   type CaseRecord,
   type Manifest,
 } from './manifest.js';
+import { upgradedManifest } from './stored/upgrade.js';
 import type { TrialKey, TrialRecord } from './trial-record.js';
 
 const MANIFEST_LIMIT_MB = 256;
-
-const triple = z.array(z.number()).length(3);
-const gridShape = z.looseObject({
-  size: triple,
-  spacingMm: triple,
-  originMm: triple,
-  direction: z.array(z.number()).length(9),
-});
-const named = z.looseObject({ name: z.string() });
-const manifestShape = z.looseObject({
-  format: z.int().min(1),
-  versions: z.looseObject({ segsim: z.string(), user: z.int() }),
-  settings: z.looseObject({
-    steps: z.int().min(0),
-    targetJaccard: z.number(),
-    toleranceMm: z.number(),
-    timeoutMs: z.number().positive(),
-    openTimeoutMs: z.number().positive(),
-  }),
-  cases: z
-    .array(named.extend({ source: named, grid: gridShape, fileGrid: gridShape, hashes: z.looseObject({}) }))
-    .min(1),
-  editors: z.array(named.extend({ spec: z.string(), options: z.looseObject({}) })).min(1),
-  users: z.array(named).min(1),
-  seeds: z.array(z.int()).min(1),
-  oracles: z.array(z.looseObject({})),
-  shard: z
-    .looseObject({ index: z.int().min(1), count: z.int().min(1).max(MAX_SHARDS), suiteCases: z.int().min(1) })
-    .optional(),
-});
 
 function undamaged<Value>(file: string, read: () => Value): Value {
   try {
@@ -73,9 +43,9 @@ function readManifest(folder: string): Manifest {
     throw new InputError({ file: folder, problem, remedy: 'Name a folder that `segsim run` wrote.' });
   }
   return undamaged(file, () => {
-    const stored = JSON.parse(readText(file, MANIFEST_LIMIT_MB)) as Manifest;
-    requireKnownFormat(stored.format, file);
-    manifestShape.parse(stored);
+    const json = JSON.parse(readText(file, MANIFEST_LIMIT_MB)) as Pick<Manifest, 'format'>;
+    requireKnownFormat(json.format, file);
+    const stored = upgradedManifest(json);
     return { ...stored, cases: stored.cases.map((each) => ({ ...each, source: absoluteSource(each.source, folder) })) };
   });
 }

@@ -15,10 +15,15 @@ function sameGrid(a: Grid, b: Grid): boolean {
 /** The inputs in which two records of a case differ. */
 export function changedInputs(a: CaseRecord, b: CaseRecord): string[] {
   if (!sameGrid(a.grid, b.grid)) return ['grid'];
-  const names = { image: 'image', reference: 'reference', initial: 'initial mask' };
-  return (['image', 'reference', 'initial'] as const)
-    .filter((role) => a.hashes[role] !== b.hashes[role])
-    .map((role) => names[role]);
+  const channelsOf = ({ channels = [] }: CaseRecord): string => channels.map(({ name }) => name).join();
+  if (channelsOf(a) !== channelsOf(b)) return ['list of channels'];
+  if (a.start !== b.start) return ['start'];
+  const channels = (a.channels ?? []).filter(({ hash }, i) => i > 0 && hash !== b.channels?.[i].hash);
+  const names = { image: 'image', reference: 'reference', initial: 'initial mask', ignored: 'set of ignored voxels' };
+  const roles = (['image', 'reference', 'initial', 'ignored'] as const).filter(
+    (role) => a.hashes[role] !== b.hashes[role],
+  );
+  return [...roles.map((role) => names[role]), ...channels.map(({ name }) => `channel ${name}`)];
 }
 
 /** Reads a run's case again, from where it was or from `source`, and refuses files that have changed since. */

@@ -1,10 +1,12 @@
 // What a run remembers, as it is in memory. docs/run-folder.md describes the files.
 import type { EditorOptions } from '../editing/contract.js';
+import type { Collateral } from '../measures/collateral.js';
 import type { StepMeasures } from '../measures/keys.js';
 import type { Effort } from '../user/effort.js';
 import type { Move } from '../user/user.js';
+import { maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { difference } from '../volume/mask-algebra.js';
-import type { Mask } from '../volume/mask.js';
+import { isEmpty, type Mask } from '../volume/mask.js';
 
 export type StopReason = 'perfect' | 'target-reached' | 'step-limit' | 'stuck' | 'editor-failed' | 'editor-timeout';
 
@@ -19,6 +21,16 @@ export interface TrialKey {
 export interface Action extends Move {
   /** The slice's index along the own axis of the user's file. */
   readonly fileSlice: number;
+  /** How long a person looked before the pointer went down, and how long they then drew. */
+  readonly timing?: { readonly lookMs: number; readonly drawMs: number };
+}
+
+/** How one label of a label map stands after a step. */
+export interface LabelStep {
+  readonly label: number;
+  /** The voxels that the label gained or lost in this step. */
+  readonly change: Mask;
+  readonly measures: StepMeasures;
 }
 
 export interface StepRecord {
@@ -28,9 +40,15 @@ export interface StepRecord {
   readonly action: Action | null;
   readonly effort: Effort;
   readonly refused: boolean;
-  /** The voxels in which this step's mask differs from the previous step's; empty at step 0. */
+  /** The voxels in which this step's mask differs from the previous step's or, at step 0, from the initial mask. */
   readonly change: Mask;
   readonly measures: StepMeasures;
+  /** Where labels are corrected together: each of them. `change` is then that of their union, and `measures` the mean. */
+  readonly labels?: readonly LabelStep[];
+  /** The other labels that lost right voxels in this step, with the volume that each lost. */
+  readonly collateral?: readonly Collateral[];
+  /** At the last step of a round of the CVPR 2025 challenge: the labels' mean area-weighted surface Dice at 2 mm. */
+  readonly surfaceDice?: number;
   /** Whether the run's oracles accept this mask, where it has any. */
   readonly accepted?: boolean;
   /** The graphic oracle's distance to the reference, where the run has one. */
@@ -56,6 +74,8 @@ export interface EditorRecord {
   readonly version: string | null;
   /** Of its module or script, where it has one. */
   readonly scriptHash?: string;
+  /** The command with which the suite starts its server. Like `spec`, it is shown and never executed. */
+  readonly server?: string;
   /** The options that the run set. */
   readonly options: EditorOptions;
 }
@@ -64,6 +84,16 @@ export interface EditorRecord {
 export function masksOf(trial: TrialRecord, initial: Mask): Mask[] {
   let mask = initial;
   return trial.steps.map(({ change }) => (mask = difference(mask, change)));
+}
+
+/** The same by label. A binary trial has the one label of `initialLabels`. Masks that a step left alone are shared. */
+export function labelMasksOf(trial: TrialRecord, initial: LabelMasks): LabelMasks[] {
+  let masks = initial;
+  return trial.steps.map(({ change, labels = [{ label: ONLY_LABEL, change }] }) => {
+    const changed = labels.filter((each) => !isEmpty(each.change));
+    const next = changed.map((each) => [each.label, difference(maskOfLabel(masks, each.label), each.change)] as const);
+    return (masks = new Map([...masks, ...next]));
+  });
 }
 
 /** The index of the step whose mask the editor was given at `step`: the one before, or an earlier one after undos. */

@@ -22,6 +22,8 @@ export interface Reasons {
 /** What the user does next. */
 export interface Move {
   readonly interaction: Interaction;
+  /** The label that it corrects, where labels are corrected together. */
+  readonly label?: number;
   /** The size of the 3D error that it is meant to correct. */
   readonly errorVoxels: number;
   /** The user first takes the previous edit back, so this one applies to the mask that that edit was given. */

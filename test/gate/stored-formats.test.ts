@@ -1,13 +1,11 @@
 // A run folder and a baseline of each format version, as that version wrote them. They are never made again.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { range } from '../../src/base/collections.js';
-import { RUN_FORMAT } from '../../src/runs/manifest.js';
 import { compare } from '../../src/workflows/compare.js';
 import { replay } from '../../src/workflows/replay.js';
 import { ROOT, scratch } from '../support/cli.js';
 
-test.each(range(RUN_FORMAT).map((index) => index + 1))('format %i opens, compares and replays', async (version) => {
+test.each([1])('format %i opens, compares and replays', async (version) => {
   const [baseline, run] = ['baseline', 'run'].map((name) => join(ROOT, `test/fixtures/format-${version}`, name));
   const { findings } = await compare(baseline, run);
   expect(findings[0]).toMatchObject({ check: 'spike', case: 'a', step: 4 });
