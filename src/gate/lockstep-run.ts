@@ -55,7 +55,7 @@ export async function lockstepPairs(live: LiveRun, baseline: Run, isNeeded = wen
       let shared: Case | undefined;
       for (const [base, next] of trials) {
         const [index, pair] = [pairs.length, pairOf(base, next, record.grid)];
-        pairs.push({ ...pair, lockstep: { ...pair.next, changedSteps: 0, worst: [] } });
+        pairs.push({ ...pair, lockstep: { ...pair.next, departures: [], changedSteps: 0, worst: [] } });
         if (!isNeeded(base, next)) continue;
         shared ??= await prepared.cases.take(run.manifest.cases.indexOf(record));
         const [{ launch, options }] = prepared.plan.editors.filter(({ name }) => name === next.editor);

@@ -4,10 +4,20 @@ import { assessor } from '../measures/assess.js';
 import type { StepMeasures } from '../measures/keys.js';
 import { masksOf, type TrialRecord } from '../runs/trial-record.js';
 import { repeatSteps, stepsUpTo, type HostedEditor } from '../simulation/repeat.js';
-import { sameMask, type Mask } from '../volume/mask.js';
+import { difference, intersect } from '../volume/mask-algebra.js';
+import { isEmpty, voxelCount, type Mask } from '../volume/mask.js';
 import { GATED_MEASURES, scoresOf, shiftsBetween, type ScoredTrial } from './scores.js';
 
+/** How an answer departs from the recorded one, in voxels. */
+export interface Departure {
+  readonly differing: number;
+  /** Those that differed at the step before too, although the editor was given the recorded mask in between. */
+  readonly kept: number;
+}
+
 export interface LockstepTrial extends ScoredTrial {
+  /** From step 1. */
+  readonly departures: readonly Departure[];
   /** At how many steps the mask is not the recorded one. */
   readonly changedSteps: number;
   /** The masks that a finding may point to: by each gated measure, the one that is furthest behind the recorded one. */
@@ -19,7 +29,12 @@ export async function lockstepTrial(editor: HostedEditor, subject: Case, base: T
   const { edits, failure } = await repeatSteps(editor, subject, base, stepsUpTo(base.steps.length - 1));
   const recorded = masksOf(base, subject.initial);
   const assess = assessor(subject.reference, subject.grid);
-  const isSame = edits.map(({ mask }, index) => sameMask(mask, recorded[index + 1]));
+  const gaps = edits.map(({ mask }, index) => difference(mask, recorded[index + 1]));
+  const isSame = gaps.map(isEmpty);
+  const departures = gaps.map((gap, index) => ({
+    differing: voxelCount(gap),
+    kept: index > 0 ? voxelCount(intersect(gap, gaps[index - 1])) : 0,
+  }));
   const steps = edits.map(({ mask, editorMs }, index) => {
     return {
       step: index + 1,
@@ -31,5 +46,5 @@ export async function lockstepTrial(editor: HostedEditor, subject: Case, base: T
   const worst = GATED_MEASURES.flatMap((measure) => shiftsBetween(base, scores, measure).slice(0, 1))
     .filter(({ worseBy }) => worseBy > 0)
     .map(({ step }) => ({ step, mask: edits[step - 1].mask, measures: steps[step - 1].measures }));
-  return { ...scores, changedSteps: isSame.filter((same) => !same).length, worst };
+  return { ...scores, departures, changedSteps: isSame.filter((same) => !same).length, worst };
 }

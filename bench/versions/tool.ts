@@ -1,0 +1,77 @@
+// The benchmark's own editors work on run-length masks, so that a large grid costs them nothing.
+import { seededRandom, type Random } from '../../src/base/random.js';
+import type { Case } from '../../src/cases/case.js';
+import { ellipsoid, maskOfSolids, moved, randomDirection } from '../../src/cases/phantom/solids.js';
+import { GESTURES, type Interaction } from '../../src/editing/contract.js';
+import { isFailure, type EditorHost, type EditRequest } from '../../src/editing/host.js';
+import { boxMask } from '../../src/volume/dense.js';
+import { perAxis, plainGrid, voxelVolumeMm3, type Grid, type Voxel, type Xyz } from '../../src/volume/grid.js';
+import { union } from '../../src/volume/mask-algebra.js';
+import { voxelCount, type Mask } from '../../src/volume/mask.js';
+
+/** Opens a case, and gives the function that answers its edits. */
+export type Tool = (theCase: Case, seed: number) => (request: EditRequest) => Mask;
+
+/** One version of an editor, ready for a case. */
+export type Version = (theCase: Case) => EditorHost;
+
+export const versionOf =
+  (tool: Tool): Version =>
+  (theCase) => {
+    let edit: ReturnType<Tool>;
+    return {
+      hello: async () => ({
+        name: 'tool',
+        version: null,
+        accepts: GESTURES,
+        needsImage: false,
+        options: {},
+        ranges: {},
+      }),
+      open: async ({ seed }) => ((edit = tool(theCase, seed)), null),
+      edit: async (request) => ({ mask: edit(request), refused: false }),
+      close: async () => null,
+      takeLog: () => '',
+      stop: async () => {},
+    };
+  };
+
+/** Places are in mm along the grid's own axes. */
+export const placeMm = (voxel: Voxel, { spacingMm }: Grid): Xyz => perAxis((axis) => voxel[axis] * spacingMm[axis]);
+
+export const clickOf = ({ strokes }: Interaction, grid: Grid): Xyz => placeMm(strokes[0].voxels[0], grid);
+
+export const ball = (centre: Xyz, radiusMm: number, { size, spacingMm }: Grid): Mask =>
+  maskOfSolids([ellipsoid(centre, [radiusMm, radiusMm, radiusMm])], plainGrid(size, spacingMm));
+
+/** The radius of a ball of a mask's volume. */
+export const radiusMmOf = (mask: Mask, { spacingMm }: Grid): number =>
+  Math.cbrt((3 * voxelCount(mask) * voxelVolumeMm3(spacingMm)) / (4 * Math.PI));
+
+/** Chance that depends on the training and the input alone, as a model's errors do. */
+export const chanceOf = (training: string, { name }: Case, { interaction, step }: EditRequest): Random =>
+  seededRandom(training, name, step, JSON.stringify(interaction.strokes[0].voxels[0]));
+
+export interface Slips {
+  /** The shares of edits that leave a stray speck 10 to 30 mm from the input, and that do nothing. */
+  readonly specks?: number;
+  readonly ignored?: number;
+}
+
+export const withSlips =
+  (version: Version, training: string, { specks = 0, ignored = 0 }: Slips): Version =>
+  (theCase) => {
+    const [host, { grid }] = [version(theCase), theCase];
+    const edit: EditorHost['edit'] = async (request) => {
+      const random = chanceOf(`slips of ${training}`, theCase, request);
+      const [isIgnored, hasSpeck] = [random.uniform() < ignored, random.uniform() < specks];
+      const edited = isIgnored ? { mask: request.mask, refused: false } : await host.edit(request);
+      if (isFailure(edited) || !hasSpeck) return edited;
+      const at = moved(clickOf(request.interaction, grid), randomDirection(random), random.uniform(10, 30));
+      const start = perAxis((axis) =>
+        Math.max(0, Math.min(Math.round(at[axis] / grid.spacingMm[axis]), grid.size[axis] - 2)),
+      );
+      return { ...edited, mask: union(edited.mask, boxMask({ start, size: [2, 2, 1] }, grid.size)) };
+    };
+    return { ...host, edit };
+  };
