@@ -10,7 +10,7 @@ import { packageFile } from '../src/base/package.js';
 import { seededRandom } from '../src/base/random.js';
 import { largest } from '../src/base/summary-statistics.js';
 import { textTable } from '../src/base/text-table.js';
-import type { Grades } from '../src/oracles/graphic/grades.js';
+import type { Grades } from '../src/oracles/graphic/grades-schema.js';
 import { union } from '../src/volume/mask-algebra.js';
 import { MaskBuilder, type Mask } from '../src/volume/mask.js';
 

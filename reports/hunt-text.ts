@@ -1,7 +1,7 @@
 // A hunt's result for the terminal.
 import { join } from 'shlex';
 import { counted, formatNumber, textTable } from '../src/base/text-table.js';
-import type { Find, Hunted, SavedFinds } from '../src/probes/hunt/finds.js';
+import type { Find, Hunted } from '../src/probes/hunt/stored.js';
 
 function rowOf({ number, editor, step, input, failure, repeats, ...find }: Find): string[] {
   const changeText = (key: 'jaccard' | 'hausdorff', digits: number): string =>
@@ -43,7 +43,7 @@ export const huntFailuresText = ({ failures }: Hunted): string =>
     )
     .join('\n');
 
-export function savedText({ added, scripts, hasEditors }: SavedFinds, suite: string): string {
+export function savedText(suite: string, added: readonly string[], scripts: string, hasEditors: boolean): string {
   const command = join(['segsim', 'run', suite]) + (hasEditors ? '' : ' --editor SPEC');
   const done = added.length > 0 ? `Added ${counted(added.length, 'case')} to ${suite}` : `${suite} has them already`;
   return `${done}; their inputs are in ${scripts}.\nTo check them: ${command}`;

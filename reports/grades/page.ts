@@ -1,38 +1,20 @@
 import { groupBy } from '../../src/base/collections.js';
-import { counted } from '../../src/base/text-table.js';
-import type { CaseGrade, Grades, SampledCase, SystemGrade } from '../../src/oracles/graphic/grades.js';
-import { significant, type Check } from '../../src/oracles/graphic/verdict.js';
+import type { Grades } from '../../src/oracles/graphic/grades-schema.js';
+import type { SampledCase } from '../../src/oracles/graphic/grades.js';
+import { significant } from '../../src/oracles/graphic/verdict.js';
 import { chart, panels } from '../page/chart.js';
 import type { Chart } from '../page/chart.js';
 import { html, type Content, type Html } from '../page/html.js';
 import { badge, table, type Column } from '../page/parts.js';
 import { renderPage } from '../page/shell.js';
-import { sceneLegend } from '../page/slice-picture.js';
-import { outlinePictures, outlineScene } from './outlines.js';
-import {
-  criterionTable,
-  detectionTable,
-  failuresOf,
-  gradeTable,
-  LETTERS,
-  thresholdSentence,
-  type SideBySide,
-} from './tables.js';
+import { anchorOf, caseCards, remarksOn, verdictBadge, type RemarkedCase } from './cards.js';
+import { criterionTable, detectionTable, gradeTable, LETTERS, thresholdSentence, type SideBySide } from './tables.js';
 
 /** Of the outlines of all systems together. Past it, the milder failures go without. */
 const MOST_PICTURE_BYTES = 40e6;
 
 const CHARTS_IN_A_ROW = 3;
-
-const anchorOf = (system: number, row: number): string => `failure-${system}-${row}`;
-
-const verdictBadge = ({ pass }: { pass: boolean }, text?: string): Html => badge(pass ? 'pass' : 'fail', text);
-
-const numberColumn = <Row>(title: string, value: (row: Row) => number | undefined): Column<Row> => ({
-  title,
-  value,
-  cell: (row) => [value(row)].map((number) => number !== undefined && significant(number)),
-});
+const MOST_OPEN_WARNINGS = 5;
 
 function sideBySide({ header: [corner, ...systems], rows }: SideBySide): Html {
   const columns = systems.map((title, i): Column<readonly string[]> => ({
@@ -97,16 +79,21 @@ function sweeps({ sweep, criteria, systems, threshold_rule: rule }: Grades): Con
   </section>`;
 }
 
-function caseTable({ systems }: Grades): Html {
-  const columns = systems.map(({ name, cases }, system): Column<number> => ({
-    title: name,
-    value: (row) => cases[row].distance,
-    cell(row) {
-      const { distance, pass, failed_on: features } = cases[row];
-      const verdict = html`${significant(distance)} ${verdictBadge(cases[row], features[0])}`;
-      return pass ? verdict : html`<a href="#${anchorOf(system, row)}">${verdict}</a>`;
-    },
-  }));
+function caseTable({ systems }: Grades, remarked: readonly (readonly RemarkedCase[])[]): Html {
+  const columns = systems.map(({ name, cases }, system): Column<number> => {
+    const remarks = new Map(remarked[system].map(({ row, flag }) => [row, flag]));
+    return {
+      title: name,
+      value: (row) => cases[row].distance,
+      cell(row) {
+        const { distance, pass, failed_on: features } = cases[row];
+        const flag = remarks.get(row);
+        const verdict = html`${significant(distance)} ${verdictBadge(cases[row], features[0])}
+        ${pass && flag && badge('unsure', flag)}`;
+        return flag ? html`<a href="#${anchorOf(system, row)}">${verdict}</a>` : verdict;
+      },
+    };
+  });
   const [{ cases }] = systems;
   return html`<section id="cases">
     <h2>Distance of each case</h2>
@@ -114,50 +101,34 @@ function caseTable({ systems }: Grades): Html {
   </section>`;
 }
 
-function checkTable({ checks, features, reference_features: expected }: CaseGrade): Html {
-  const columns: Column<Check>[] = [
-    { title: 'Judged by', cell: ({ name }) => name },
-    numberColumn('Output', ({ name }) => features[name]),
-    numberColumn('Reference', ({ name }) => expected[name]),
-    numberColumn('Distance', ({ distance }) => distance),
-    numberColumn('Threshold', ({ threshold }) => threshold),
-    { title: 'Verdict', cell: verdictBadge },
-  ];
-  return html`<div style="flex: 1 1 440px">${table(columns, checks)}</div>`;
-}
-
-function failures(grade: SystemGrade, system: number, cases: readonly SampledCase[], pictureBytes: number): Content {
-  const failed = failuresOf(grade);
-  if (failed.length === 0) return null;
-  let bytesLeft = pictureBytes;
-  const cards = failed.map((failure) => {
-    const row = grade.cases.indexOf(failure);
-    const pictures = bytesLeft > 0 ? html`${outlinePictures(outlineScene(cases[row], system))}` : null;
-    bytesLeft -= pictures?.markup.length ?? 0;
-    return html`<article id="${anchorOf(system, row)}">
-      <h3>${failure.case}</h3>
-      <p>${failure.message}</p>
-      <div class="row">
-        ${pictures ?? html`<p class="note">The page is too large for more outlines.</p>`}${checkTable(failure)}
-      </div>
-    </article>`;
-  });
-  return html`<section>
-    <h2>${grade.name}: ${counted(failed.length, 'failing case')}, the farthest first</h2>
-    ${sceneLegend(outlineScene(cases[0], system))}${cards}
+function warningNotes(warnings: readonly string[]): Content {
+  if (warnings.length === 0) return null;
+  const notes = warnings.map((warning) => html`<p class="note">Warning: ${warning}</p>`);
+  const rest = notes.slice(MOST_OPEN_WARNINGS);
+  return html`<section id="warnings">
+    ${notes.slice(0, MOST_OPEN_WARNINGS)}
+    ${
+      rest.length > 0 &&
+      html`<details>
+        <summary>${rest.length} more</summary>
+        ${rest}
+      </details>`
+    }
   </section>`;
 }
 
 /** `cases` are those that were graded, in their order. */
-export function gradesPage(grades: Grades, cases: readonly SampledCase[]): string {
+export function gradesPage(grades: Grades, cases: readonly SampledCase[], warnings: readonly string[]): string {
   const { systems } = grades;
+  const remarked = systems.map((grade, system) => remarksOn(grade, system, cases));
   return renderPage({
     title: `Grades of ${systems.map(({ name }) => name).join(', ')}`,
     body: [
+      warningNotes(warnings),
       overview(grades),
       sweeps(grades),
-      caseTable(grades),
-      systems.map((grade, system) => failures(grade, system, cases, MOST_PICTURE_BYTES / systems.length)),
+      caseTable(grades, remarked),
+      systems.map(({ name }, system) => caseCards(name, system, remarked[system], MOST_PICTURE_BYTES / systems.length)),
     ],
   });
 }

@@ -1,6 +1,6 @@
 // What the page and the terminal both say.
 import { formatNumber, percent } from '../../src/base/text-table.js';
-import type { CaseGrade, Grades, SystemGrade } from '../../src/oracles/graphic/grades.js';
+import type { CaseGrade, Grades, SystemGrade } from '../../src/oracles/graphic/grades-schema.js';
 import { significant } from '../../src/oracles/graphic/verdict.js';
 
 export const LETTERS = { alpha: 'α', beta: 'β' } as const;

@@ -1,5 +1,5 @@
 import { textTable } from '../../src/base/text-table.js';
-import type { Grades, SystemGrade } from '../../src/oracles/graphic/grades.js';
+import type { Grades, SystemGrade } from '../../src/oracles/graphic/grades-schema.js';
 import { criterionTable, detectionTable, failuresOf, gradeTable, sweepTable, thresholdSentence } from './tables.js';
 
 const MOST_FAILURES = 10;

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { counted } from '../../src/base/text-table.js';
 import { countsOf, percentOf } from '../../src/probes/metamorphic/findings.js';
-import type { Counts, Outcome, ProgramCounts, Remark, SavedViolation } from '../../src/probes/metamorphic/findings.js';
+import type { Counts, Outcome, ProgramCounts, Remark, SavedViolation } from '../../src/probes/metamorphic/stored.js';
 import { FAMILIES, type Family } from '../../src/probes/metamorphic/relation.js';
 import { Html, html, type Content } from '../page/html.js';
 import { badge, table, type Column } from '../page/parts.js';

@@ -2,7 +2,7 @@
 import { encode } from 'fast-png';
 import { isFailure } from '../../src/editing/host.js';
 import type { EditorBreach, EditorSubject, FollowUp, Question } from '../../src/probes/metamorphic/editor-subject.js';
-import type { SavedViolation } from '../../src/probes/metamorphic/findings.js';
+import type { SavedViolation } from '../../src/probes/metamorphic/stored.js';
 import type { Image } from '../../src/volume/image.js';
 import { difference } from '../../src/volume/mask-algebra.js';
 import { maskOfVoxels, type Mask } from '../../src/volume/mask.js';

@@ -2,7 +2,7 @@
 import { groupBy } from '../../src/base/collections.js';
 import { counted, formatNumber, textTable } from '../../src/base/text-table.js';
 import { countsOf, percentOf } from '../../src/probes/metamorphic/findings.js';
-import type { Counts, Outcome, ProgramCounts, Remark, SavedViolation } from '../../src/probes/metamorphic/findings.js';
+import type { Counts, Outcome, ProgramCounts, Remark, SavedViolation } from '../../src/probes/metamorphic/stored.js';
 import { junitXml, type JunitTest } from '../junit.js';
 
 const MOST_LISTED = 5;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { AttributeSet, Study, StudyTest } from '../../src/oracles/learned/study.js';
-import { chart } from '../page/chart.js';
+import { chart, type Chart } from '../page/chart.js';
 import { html, type Html } from '../page/html.js';
 import { table, type Column } from '../page/parts.js';
 import { renderPage } from '../page/shell.js';
@@ -14,18 +14,17 @@ const EFFECTS: Readonly<Record<StudyTest['effect'], string>> = {
 };
 
 /** Figures 4 and 5 of the learned-oracle paper. */
-export const studyChart = ({ sets, learners, results }: Study, score: keyof typeof SCORES): Html =>
-  chart({
-    title: SCORES[score],
-    kind: 'points',
-    x: { label: 'attribute set', names: sets.map(({ label }) => label) },
-    y: { label: score },
-    series: learners.map((name) => ({
-      name,
-      points: results.filter(({ learner }) => learner === name).map((result, x) => ({ x, y: result[score] })),
-    })),
-    size: [600, 300],
-  });
+export const studyChart = ({ sets, learners, results }: Study, score: keyof typeof SCORES): Chart => ({
+  title: SCORES[score],
+  kind: 'points',
+  x: { label: 'attribute set', names: sets.map(({ label }) => label) },
+  y: { label: score },
+  series: learners.map((name) => ({
+    name,
+    points: results.filter(({ learner }) => learner === name).map((result, x) => ({ x, y: result[score] })),
+  })),
+  size: [600, 300],
+});
 
 function setsTable({ sets, learners, results }: Study): Html {
   const accuracies = learners.map((name): Column<AttributeSet> => ({
@@ -72,7 +71,7 @@ export function studyPage(input: string, study: Study, doubts: readonly string[]
   });
   const body = html`<section>
       ${doubts.map((doubt) => html`<p class="note">${doubt}</p>`)}
-      <div class="row">${studyChart(study, 'accuracy')}${studyChart(study, 'auc')}</div>
+      <div class="row">${chart(studyChart(study, 'accuracy'))}${chart(studyChart(study, 'auc'))}</div>
       ${setsTable(study)}
       <p>${testsSummary(study)}</p>
     </section>

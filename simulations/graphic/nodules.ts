@@ -12,7 +12,7 @@ import { loadCase } from '../../src/cases/load.js';
 import { warn } from '../../src/cli/output.js';
 import { writeVolume } from '../../src/formats/write.js';
 import { components } from '../../src/kernels/components.js';
-import type { SystemGrade } from '../../src/oracles/graphic/grades.js';
+import type { SystemGrade } from '../../src/oracles/graphic/grades-schema.js';
 import { cropped } from '../../src/oracles/graphic/region.js';
 import { growBox, wholeBox } from '../../src/volume/box.js';
 import { boxMask, fromDense } from '../../src/volume/dense.js';

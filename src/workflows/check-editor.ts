@@ -1,18 +1,15 @@
-import type { EditorOptions } from '../editing/contract.js';
 import { createHost } from '../editing/create-host.js';
 import { resolveEditor } from '../editing/spec.js';
-import { runChecks, type EditorCheck } from '../probes/check-editor/check.js';
+import { runChecks } from '../probes/check-editor/check.js';
+import type { EditorCheck } from '../probes/check-editor/result.js';
+import { checkEditorOptions, type CheckEditorOptions } from '../schemas/check-editor.js';
 import { typed } from '../suites/plan-editors.js';
 
-export interface CheckEditorOptions {
-  readonly options?: EditorOptions;
-  /** Seconds for each answer, the first included. By default 120. */
-  readonly timeout?: number;
-}
+export type { CheckEditorOptions };
 
 /** Tries the editor contract on a small generated case. `spec` is as for `--editor`, from the working folder. */
 export async function checkEditor(spec: string, given: CheckEditorOptions = {}): Promise<EditorCheck> {
-  const { options = {}, timeout = 120 } = given;
+  const { options = {}, timeout = 120 } = checkEditorOptions.read(given);
   const launch = resolveEditor(spec, '.');
   return runChecks({
     createHost: (timeouts) => createHost(launch, timeouts),

@@ -9,9 +9,11 @@ import { createClassifierHost, type PlannedClassifier } from '../probes/metamorp
 import { classifierSubject, type LabelledPicture } from '../probes/metamorphic/classifier-subject.js';
 import { editorSubjects, type Tolerances } from '../probes/metamorphic/editor-subject.js';
 import { probe, type Breach, type Subject, type Tally, type Violation } from '../probes/metamorphic/engine.js';
-import type { Findings, Remark, SavedViolation } from '../probes/metamorphic/findings.js';
+import type { Findings } from '../probes/metamorphic/findings.js';
+import type { Remark, SavedViolation } from '../probes/metamorphic/stored.js';
 import { chooseRelations } from '../probes/metamorphic/relations.js';
 import { storeEdit, storePicture, type Origin } from '../probes/metamorphic/store-violation.js';
+import type { EditorLaunch } from '../editing/host.js';
 import type { Hosts } from '../editing/hosts.js';
 import { createUser } from '../user/named.js';
 import type { Image } from '../volume/image.js';
@@ -35,6 +37,7 @@ export interface Order {
 
 export interface TrialOrder extends Order {
   readonly origin: Origin;
+  readonly launch: EditorLaunch;
 }
 
 export interface PictureOrder extends Order {
@@ -92,7 +95,7 @@ export async function probeTrial(theCase: Case, order: TrialOrder, hosts: Hosts)
     theCase,
     user: await createUser(user),
     views: user.views,
-    host: hosts.of(editor.launch),
+    host: hosts.of(order.launch),
     options: editor.options,
   });
   const gatherer = new Gatherer(order);

@@ -1,94 +1,56 @@
 import { join, resolve } from 'node:path';
-import { z } from 'zod';
 import { metamorphPage } from '../../reports/metamorph/page.js';
 import { outcomeJunit } from '../../reports/metamorph/text.js';
-import { groupBy, range } from '../base/collections.js';
-import { writeWhole } from '../base/files.js';
-import { InputError, requireKnown } from '../base/input-error.js';
+import { range } from '../base/collections.js';
+import { isModulePath, writeWhole } from '../base/files.js';
+import { InputError } from '../base/input-error.js';
 import { counted } from '../base/text-table.js';
-import type { Case } from '../cases/case.js';
-import { checked } from '../formats/yaml.js';
 import { planClassifiers } from '../probes/metamorphic/classifier-host.js';
 import { readPictures, type LabelledPicture } from '../probes/metamorphic/classifier-subject.js';
-import { countsOf, joinFindings, outcomeOf, type Outcome } from '../probes/metamorphic/findings.js';
-import { chooseRelations, isModulePath } from '../probes/metamorphic/relations.js';
+import { countsOf, joinFindings, outcomeOf } from '../probes/metamorphic/findings.js';
+import { chooseRelations } from '../probes/metamorphic/relations.js';
+import { writeResults, type Outcome } from '../probes/metamorphic/stored.js';
 import { DEFAULTS } from '../probes/metamorphic/defaults.js';
 import { reportFile } from '../runs/layout.js';
 import { trialAt, trialCount, trialKeyAt } from '../runs/manifest.js';
 import { requireEmptyFolder } from '../runs/write.js';
 import { Hosts } from '../editing/hosts.js';
-import { settingsOf, withPlan, type SuiteOptions } from '../suites/plan.js';
-import { bytesToSimulate, performAll, type Batch, type Job, type PoolOptions } from '../pool/pool.js';
+import { settingsOf, withPlan } from '../suites/plan.js';
+import { bytesToSimulate, performAll, type Batch, type Job } from '../pool/pool.js';
+import { jobsByCase } from '../pool/jobs-by-case.js';
+import { metamorphOptions, type MetamorphOptions, type MetamorphResult } from '../schemas/metamorph.js';
+import type { Read } from '../schemas/options.js';
 import { prepare } from '../suites/prepare.js';
 import { plainGrid } from '../volume/grid.js';
 import { probePicture, probeTrial } from './metamorph-jobs.js';
 import type { JobFindings, Order, PictureOrder, Settings, TrialOrder } from './metamorph-jobs.js';
-import { COMMON_OPTIONS, newRunFolder } from './run.js';
+import { newRunFolder } from './run.js';
 
-/** The version of results.json. */
-const RESULTS_FORMAT = 1;
 const JOBS_FILE = 'dist/src/workflows/metamorph-jobs.js';
 
-export interface MetamorphOptions extends SuiteOptions, PoolOptions {
-  /** A table of labelled pictures, on which `classifiers` are tested in place of a suite's editors. */
-  readonly pictures?: string;
-  /** Each as `[NAME=]SPEC`, where SPEC is a module's path or `exec:COMMAND ARGS…`. */
-  readonly classifiers?: readonly string[];
-  /** Names of relations or families, `composite` (the default), and paths of modules. */
-  readonly relations?: readonly string[];
-  /** Applies all relations of the image family at once, and all of the object family. */
-  readonly combine?: boolean;
-  /** The most follow-up cases from one source. */
-  readonly budget?: number;
-  /** The share of an edit's changed voxels that may differ under an image or object relation. */
-  readonly maxWrong?: number;
-  /** The same under an exact relation. */
-  readonly maxWrongExact?: number;
-  /** The most violations of one relation on one source that are reduced and saved. By default all are. */
-  readonly keep?: number;
-  /** A new or empty folder. By default one under `segsim-runs`, named after the time. */
-  readonly out?: string;
-  /** A file for JUnit XML. */
-  readonly junit?: string;
-  /** False keeps all image data out of the pages. */
-  readonly images?: boolean;
-  readonly onProgress?: (progress: { done: number; total: number; text: string }) => void;
-}
+export type { MetamorphOptions, MetamorphResult };
 
-export interface MetamorphResult extends Outcome {
-  readonly folder: string;
-  readonly report: string;
-}
+type Asked = Read<typeof metamorphOptions>;
 
 interface Tested {
   readonly programs: readonly string[];
   readonly findings: readonly JobFindings[];
 }
 
-const share = z.number().min(0).max(1);
-const settingsSchema = z.object({
-  relations: z.array(z.string()).min(1).default(['composite']),
-  combine: z.boolean().default(false),
-  budget: z.int().min(1).max(DEFAULTS.mostBudget).default(DEFAULTS.budget),
-  maxWrong: share.default(DEFAULTS.maxWrong),
-  maxWrongExact: share.default(0),
-  keep: z.int().min(0).default(Infinity),
-  images: z.boolean().default(true),
-  out: z.string().default(() => newRunFolder('metamorph')),
-});
-
-async function checkedSettings(options: MetamorphOptions): Promise<Settings> {
-  const settings = checked(settingsSchema, options, 'docs/metamorphic-testing.md lists the options.');
-  const relations = settings.relations.map((name) => (isModulePath(name) ? resolve(name) : name));
+async function settingsFor(options: Asked): Promise<Settings> {
+  const { relations: names = ['composite'], combine = false, budget = DEFAULTS.budget, keep = Infinity } = options;
+  const { max_wrong: maxWrong = DEFAULTS.maxWrong, max_wrong_exact: maxWrongExact = 0 } = options;
+  const { images = true, out = newRunFolder('metamorph') } = options;
+  const relations = names.map((name) => (isModulePath(name) ? resolve(name) : name));
   await chooseRelations(relations);
-  requireEmptyFolder(settings.out);
-  return { ...settings, relations };
+  requireEmptyFolder(out);
+  return { relations, combine, budget, keep, maxWrong, maxWrongExact, images, out };
 }
 
 /** The findings of all jobs in their own order, however many ran at once. */
 async function findingsOf<Shared, Task extends Order>(
   batch: Omit<Batch<Shared, Task, JobFindings>, 'file' | 'onResult'>,
-  options: MetamorphOptions,
+  options: Asked,
 ): Promise<JobFindings[]> {
   const all: JobFindings[] = [];
   let done = 0;
@@ -102,30 +64,31 @@ async function findingsOf<Shared, Task extends Order>(
   return all;
 }
 
-const testEditors = (options: MetamorphOptions, settings: Settings): Promise<Tested> =>
+const testEditors = (options: Asked, settings: Settings): Promise<Tested> =>
   withPlan(options, async (plan, hosts) => {
-    const { cases } = await prepare(plan, options.warn ?? console.warn);
+    const { cases } = await prepare(plan, options.warn ?? console.warn, options.signal);
     const count = trialCount(plan);
     const steps = options.steps ?? Math.min(plan.settings.steps, DEFAULTS.steps);
-    async function* jobs(): AsyncGenerator<Job<Case, TrialOrder>> {
-      for (const [caseIndex, indices] of groupBy(range(count), (index) => trialAt(plan, index).case)) {
-        const shared = await cases.take(caseIndex);
-        for (const index of indices) {
-          const [at, key] = [trialAt(plan, index), trialKeyAt(plan, index)];
-          const editor = plan.editors[at.editor];
-          const origin = { key, editor, user: plan.users[at.user], settings: { ...plan.settings, steps } };
-          const name = `${key.case}, ${key.editor}, ${key.user}, seed ${key.seed}`;
-          // A changed case is held beside its source, and `resample` makes one three times as large.
-          const bytes = 3 * bytesToSimulate(shared);
-          yield { shared, task: { index, name, settings, origin }, kind: editor.launch.kind, bytes };
-        }
-      }
+    function taskOf(index: number): TrialOrder {
+      const [at, key] = [trialAt(plan, index), trialKeyAt(plan, index)];
+      const editor = plan.editors[at.editor];
+      const origin = { key, editor, user: plan.users[at.user], settings: { ...plan.settings, steps } };
+      const name = `${key.case}, ${key.editor}, ${key.user}, seed ${key.seed}`;
+      return { index, name, settings, origin, launch: editor.launch };
     }
-    const findings = await findingsOf({ perform: probeTrial, hosts, jobs: jobs(), count }, options);
+    const jobs = jobsByCase(range(count), {
+      caseOf: (index) => trialAt(plan, index).case,
+      take: (caseIndex) => cases.take(caseIndex),
+      share: (theCase) => theCase,
+      taskOf,
+      // A changed case is held beside its source, and the relation `resample` makes a larger one.
+      memoryFactor: 3,
+    });
+    const findings = await findingsOf({ perform: probeTrial, hosts, jobs, count }, options);
     return { programs: plan.editors.map(({ name }) => name), findings };
   });
 
-async function testClassifiers(table: string, options: MetamorphOptions, settings: Settings): Promise<Tested> {
+async function testClassifiers(table: string, options: Asked, settings: Settings): Promise<Tested> {
   const classifiers = planClassifiers(options.classifiers ?? []);
   const pictures = await readPictures(table, options.warn ?? console.warn);
   const seeds = options.seeds ?? [options.seed ?? 0];
@@ -147,9 +110,18 @@ async function testClassifiers(table: string, options: MetamorphOptions, setting
   }
 }
 
-const FOR_EDITORS = ['users', 'steps', 'label', 'seg_label', 'views', 'stop_at', 'maxWrong', 'maxWrongExact'] as const;
+const FOR_EDITORS = [
+  'users',
+  'steps',
+  'label',
+  'seg_label',
+  'views',
+  'stop_at',
+  'max_wrong',
+  'max_wrong_exact',
+] as const;
 
-function requireOneKind(options: MetamorphOptions): void {
+function requireOneKind(options: Asked): void {
   const { pictures, classifiers, suite, cases, editors } = options;
   if (pictures === undefined && classifiers === undefined) return;
   if (pictures === undefined || !classifiers?.length || suite !== undefined || cases || editors) {
@@ -173,10 +145,10 @@ async function unused(asked: readonly string[], { relations }: Outcome): Promise
 }
 
 /** Tests editors or classifiers by changing their inputs in ways whose effect is known, and writes what it finds. */
-export async function metamorph(options: MetamorphOptions): Promise<MetamorphResult> {
-  requireKnown(options, [...COMMON_OPTIONS, ...settingsSchema.keyof().options, 'pictures', 'classifiers', 'junit']);
+export async function metamorph(given: MetamorphOptions): Promise<MetamorphResult> {
+  const options = metamorphOptions.read(given);
   requireOneKind(options);
-  const settings = await checkedSettings(options);
+  const settings = await settingsFor(options);
   const { programs, findings } = await (options.pictures === undefined
     ? testEditors(options, settings)
     : testClassifiers(options.pictures, options, settings));
@@ -184,7 +156,7 @@ export async function metamorph(options: MetamorphOptions): Promise<MetamorphRes
   const idle = await unused(settings.relations, outcome);
   if (idle.length > 0) (options.warn ?? console.warn)(`no case was made for ${idle.join(', ')}`);
   const result = { ...outcome, folder: settings.out, report: reportFile(settings.out) };
-  writeWhole(join(settings.out, 'results.json'), `${JSON.stringify({ format: RESULTS_FORMAT, ...result }, null, 2)}\n`);
+  writeResults(join(settings.out, 'results.json'), result);
   writeWhole(result.report, metamorphPage(outcome, new Map(findings.flatMap(({ cards }) => [...cards]))));
   if (options.junit !== undefined) writeWhole(options.junit, outcomeJunit(outcome, programs));
   return result;

@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { Document, isAlias, isMap, isSeq, parseDocument, YAMLSeq, type YAMLMap } from 'yaml';
-import { z } from 'zod';
 import { readText, writeWhole } from '../base/files.js';
 import { InputError } from '../base/input-error.js';
 import { largest } from '../base/summary-statistics.js';
@@ -10,49 +9,20 @@ import { given, type CaseSource } from '../cases/source.js';
 import { BUILT_IN_EDITORS } from '../editing/spec.js';
 import { spelling } from '../formats/spelling.js';
 import { readYaml } from '../formats/yaml.js';
-import {
-  FINDS,
-  HUNT_FORMAT,
-  huntFile,
-  runFolder,
-  scriptName,
-  scriptsFolder,
-  type SavedFinds,
-} from '../probes/hunt/finds.js';
+import { FINDS, huntFile, runFolder, scriptName, scriptsFolder } from '../probes/hunt/finds.js';
+import { readHunt, type Find } from '../probes/hunt/stored.js';
 import { relativeSource } from '../runs/manifest.js';
 import { openRun } from '../runs/open.js';
 import type { EditorRecord } from '../runs/trial-record.js';
+import { saveFindsOptions, type SavedFinds, type SaveFindsOptions } from '../schemas/hunt.js';
 import { suiteSchema, type Suite } from '../suites/suite.js';
 
-export interface SaveFindsOptions {
-  /** The folder that `hunt` wrote. */
-  readonly hunt: string;
-  /** The suite file. It is made where it is missing. */
-  readonly suite: string;
-  /** Their numbers; by default all that repeated. */
-  readonly finds?: readonly number[];
-}
+export type { SaveFindsOptions };
 
 const LIMIT_MB = 64;
 const DEFAULT_STEPS = 20;
 
-const findSchema = z.looseObject({
-  number: z.int(),
-  id: z.string().regex(/^[\da-f]+$/),
-  saved_as: z.string(),
-  editor: z.string(),
-  seed: z.int(),
-  step: z.int(),
-  repeats: z.boolean(),
-});
-const huntSchema = z.looseObject({
-  format: z.int().min(1).max(HUNT_FORMAT, 'this hunt is of a newer segsim'),
-  settings: z.looseObject({ margins: z.object({ jaccard: z.number(), hausdorff: z.number() }) }),
-  finds: z.array(findSchema),
-});
-type StoredFind = z.output<typeof findSchema>;
-
-function chosenFinds(finds: readonly StoredFind[], { hunt, finds: numbers = [] }: SaveFindsOptions): StoredFind[] {
+function chosenFinds(finds: readonly Find[], { hunt, finds: numbers = [] }: SaveFindsOptions): Find[] {
   const unknown = numbers.find((number) => !finds.some((find) => find.number === number));
   const chosen = finds.filter(({ number, repeats }) => (numbers.length > 0 ? numbers.includes(number) : repeats));
   if (unknown === undefined && chosen.length > 0) return chosen;
@@ -67,7 +37,7 @@ function entryOf(source: CaseSource, folder: string): object {
 }
 
 /** Refuses a suite whose settings would turn a find into something else. */
-function requireFit(file: string, suite: Suite, entries: readonly object[], finds: readonly StoredFind[]): void {
+function requireFit(file: string, suite: Suite, entries: readonly object[], finds: readonly Find[]): void {
   const refuse = (problem: string, remedy: string): never => {
     throw new InputError({ file, problem, remedy: `${remedy}, or save into another suite.` });
   };
@@ -109,7 +79,7 @@ function requireWrittenOut(file: string, document: Document, suite: Suite): void
 }
 
 /** Only a built-in is copied from a run into a suite: a command stored in a run is never executed. */
-function newSuite(editors: readonly EditorRecord[], finds: readonly StoredFind[]): Suite {
+function newSuite(editors: readonly EditorRecord[], finds: readonly Find[]): Suite {
   const used = editors.filter(({ name }) => finds.some(({ editor }) => editor === name));
   const seeds = [...new Set(finds.map(({ seed }) => seed))];
   return given({
@@ -123,9 +93,11 @@ function newSuite(editors: readonly EditorRecord[], finds: readonly StoredFind[]
   });
 }
 
-export function saveFinds(options: SaveFindsOptions): SavedFinds {
+/** Adds the finds of a hunt to a suite, as cases with fixed inputs. */
+export function saveFinds(asked: SaveFindsOptions): SavedFinds {
+  const options = saveFindsOptions.read(asked);
   const { hunt, suite: file } = options;
-  const stored = readYaml(huntFile(hunt), huntSchema, 'Name a folder that `segsim hunt` wrote.');
+  const stored = readHunt(huntFile(hunt));
   const finds = chosenFinds(stored.finds, options);
   const run = openRun(runFolder(hunt));
   const isNew = !existsSync(file);

@@ -1,15 +1,18 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import { describe, expect, test } from 'vitest';
+import { range } from '../../src/base/collections.js';
 import { GESTURES, type Editor } from '../../src/editing/contract.js';
 import { inProcessHost } from '../../src/editing/in-process-host.js';
 import { BUILT_IN_EDITORS } from '../../src/editing/spec.js';
-import { runChecks, type EditorCheck } from '../../src/probes/check-editor/check.js';
+import { runChecks } from '../../src/probes/check-editor/check.js';
+import type { EditorCheck } from '../../src/probes/check-editor/result.js';
 import type { Voxel } from '../../src/volume/grid.js';
 import { checkEditor } from '../../src/workflows/check-editor.js';
 import { expectRefusal, ROOT, segsim } from '../support/cli.js';
 import { fileWith, moduleEditor, programEditor, pythonEditor } from '../support/editors.js';
 import { hasPython, PYTHON } from '../support/needs.js';
+import { expectToFit } from '../support/schemas.js';
 
 const faultsOf = ({ faults }: EditorCheck) => Object.fromEntries(Object.entries(faults).filter(([, fault]) => fault));
 
@@ -134,6 +137,48 @@ describe('a fault that one edit with one gesture does not show', () => {
   });
 });
 
+describe('a spacing in reversed order', () => {
+  const reversed = (editor: Editor): Editor => ({
+    ...editor,
+    open: (opened) => editor.open({ ...opened, spacing: opened.spacing.toReversed() }),
+  });
+  /** Paints a box whose half sides, in voxels, follow from the spacing. */
+  const brush = (reachOf: (spacing) => number[], centreOf = (stroke, _opened) => stroke.voxels[0]): Editor => ({
+    name: 'brush',
+    accepts: ['click'],
+    open: (opened) => ({
+      edit(mask, { strokes, intent }, { maskView }) {
+        const [reach, centre] = [reachOf(opened.spacing).map(Math.floor), centreOf(strokes[0], opened)];
+        const [xs, ys, zs] = centre.map((at, axis) => range(2 * reach[axis] + 1).map((i) => at - reach[axis] + i));
+        for (const z of zs) for (const y of ys) for (const x of xs) maskView.set(x, y, z, +(intent === 'add'));
+        return mask;
+      },
+    }),
+  });
+
+  test.each([
+    ['a brush in mm', brush((spacing) => spacing.map((mm) => 4 / mm))],
+    ['a brush within the axial slice', brush(([x, y]) => [4 / x, 4 / y, 0])],
+    ['a brush that takes pixels to be square', brush(([x]) => [4 / x, 4 / x, 0])],
+    ['a reach across slices', brush(([, , z]) => [2, 2, 4 / z])],
+  ])('is found in %s, which passes with the right order', async (_, editor) => {
+    expect(await faultsOfEditor(() => editor)).toEqual({});
+    expect(await faultsOfEditor(() => reversed(editor))).toEqual({ spacing: expect.stringMatching(/reversed order/) });
+  });
+
+  test('is found in variational', async () => {
+    const { default: editor } = await import('../../editors/variational.ts');
+    expect(await faultsOfEditor(() => reversed(editor))).toEqual({ spacing: expect.stringMatching(/reversed order/) });
+  });
+
+  test('is named where it misplaces the points in mm', async () => {
+    const centreOf = ({ points_mm: [point] }, { origin, spacing }) =>
+      point.map((mm, axis) => Math.round((mm - origin[axis]) / spacing[axis]));
+    const editor = reversed(brush(() => [1, 1, 1], centreOf));
+    expect(await faultsOfEditor(() => editor)).toEqual({ axes: expect.stringMatching(/spacing in reversed order/) });
+  });
+});
+
 test('results that differ between processes do not repeat', async () => {
   let processes = 0;
   const create = (shift = processes++) => pencil({ at: (voxel) => xFastest(voxel) + shift });
@@ -159,6 +204,7 @@ test('the command finds strokes that are kept from case to case, and exits with 
 test('options reach the editor, and a misspelt one is refused', () => {
   const template = join(ROOT, 'editors/templates/editor.ts');
   const { status, stdout } = segsim(['check-editor', template, '--option', 'max_pixels=0', '--json']);
+  expectToFit('checkEditor.result', JSON.parse(stdout));
   expect([status, JSON.parse(stdout).faults.effect]).toEqual([1, expect.any(String)]);
   expectRefusal(segsim(['check-editor', 'variational', '--option', 'raech=2']), 'Did you mean "reach"');
 });

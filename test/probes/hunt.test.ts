@@ -12,7 +12,8 @@ import { difference, union } from '../../src/volume/mask-algebra.js';
 import { voxelsOf } from '../../src/volume/mask.js';
 import { planCases } from '../../src/suites/plan.js';
 import { saveFinds } from '../../src/workflows/save-finds.js';
-import { expectRefusal, scratch, segsim } from '../support/cli.js';
+import { expectRefusal, ROOT, scratch, segsim } from '../support/cli.js';
+import { expectToFit } from '../support/schemas.js';
 import { block, maskWhere, slowDistanceMm } from '../support/shapes.js';
 import { caseOf, editorThat, trialOn } from '../support/trials.js';
 
@@ -129,6 +130,7 @@ describe('segsim hunt', () => {
 
   test('reports its finds with a command that replays each', () => {
     expect(hunted).toMatchObject({ edits: 12, report: join('h', 'run', 'report.html') });
+    expectToFit('hunt.result', hunted);
     const [find] = hunted.finds;
     expect(find).toMatchObject({ number: 1, repeats: true, input: { view: 'coronal' }, jaccard: { after: 0 } });
     const { status, stderr } = inCwd(...split(find.replay).slice(1), '--editor', 'faulty.mjs');
@@ -146,7 +148,8 @@ describe('segsim hunt', () => {
   });
 
   test('a saved find is not played past --steps without a word, nor refused for an editor of other gestures', () => {
-    inCwd('hunt', 'save', 'h', 'both/regressions.yaml', '1');
+    const saved = inCwd('hunt', 'save', 'h', 'both/regressions.yaml', '1', '--json');
+    expectToFit('saveFinds.result', JSON.parse(saved.stdout));
     const [script] = readdirSync(join(cwd, 'both/regressions-finds')).map((name) =>
       join(cwd, 'both/regressions-finds', name),
     );
@@ -192,4 +195,11 @@ describe('segsim hunt', () => {
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^Of 12 edits, none /)]);
     expectRefusal(inCwd('hunt', 'suite.yaml', '--out', 'h'), /not empty/);
   });
+});
+
+test('the finds of a hunt of format 1 can be saved', async () => {
+  const suite = join(scratch(), 'suite.yaml');
+  const { added } = saveFinds({ hunt: join(ROOT, 'test/fixtures/hunt-format-1'), suite });
+  expect(added).toHaveLength(1);
+  expect((await planCases({ suite })).map(({ name }) => name)).toEqual(added);
 });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../base/input-error.js';
-import type { CheckName, EditorCheck } from '../../probes/check-editor/check.js';
+import type { CheckName, EditorCheck } from '../../probes/check-editor/result.js';
 import type { OptionOverrides } from '../../suites/plan-editors.js';
 import { EXIT, printJson } from '../output.js';
 import { optionAssignment } from '../suite-flags.js';
@@ -16,6 +16,7 @@ const TITLES: Record<CheckName, string> = {
   protocol: 'answers every request',
   effect: 'corrects the error',
   axes: 'has the axes right',
+  spacing: 'has the spacing in the right order',
   intent: 'follows the intent',
   locality: 'leaves distant voxels alone',
   repeatability: 'repeats its results',

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { HuntOptions } from '../../workflows/hunt.js';
+import type { HuntOptions } from '../../schemas/hunt.js';
 import { addJobFlags, interruptible } from '../jobs.js';
 import { EXIT, printJson, warn } from '../output.js';
 import { addSuiteFlags, suiteOptionsOf, type SuiteFlags } from '../suite-flags.js';
@@ -30,7 +30,7 @@ async function save(hunt: string, suite: string, finds: number[], command: Comma
   const { savedText } = await import('../../../reports/hunt-text.js');
   const saved = saveFinds({ hunt, suite, finds });
   if (command.optsWithGlobals().json) printJson(saved);
-  else console.log(savedText(saved, suite));
+  else console.log(savedText(suite, saved.added, saved.scripts, saved.hasEditors));
 }
 
 const numbers = (text: string, earlier: number[] = []): number[] => [
@@ -58,5 +58,6 @@ export function define(command: Command): void {
     .argument('<hunt>', 'the folder that hunt wrote')
     .argument('<suite>', 'a suite file, which is made where it is missing')
     .argument('[finds...]', 'their numbers (default: all that repeated)', numbers)
+    .option('--json', 'print the result as JSON')
     .action((hunt: string, suite: string, finds: number[], _, own: Command) => save(hunt, suite, finds, own));
 }

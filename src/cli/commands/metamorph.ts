@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULTS } from '../../probes/metamorphic/defaults.js';
-import type { MetamorphOptions } from '../../workflows/metamorph.js';
+import type { MetamorphOptions } from '../../schemas/metamorph.js';
 import { addJobFlags, interruptible } from '../jobs.js';
 import { EXIT, printJson, warn } from '../output.js';
 import { addSuiteFlags, suiteOptionsOf, type SuiteFlags } from '../suite-flags.js';

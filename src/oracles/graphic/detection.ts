@@ -4,23 +4,7 @@ import { sum } from '../../base/summary-statistics.js';
 import { voxelsIn } from '../../volume/grid.js';
 import { intersect, union } from '../../volume/mask-algebra.js';
 import { firstRunFrom, voxelCount, type Mask } from '../../volume/mask.js';
-
-export interface DetectionCounts {
-  readonly tp: number;
-  readonly fp: number;
-  readonly fn: number;
-  readonly tn: number;
-}
-
-/** Table I, with Table II's share of false positives. A figure whose divisor is 0 is null. */
-export interface DetectionFigures extends DetectionCounts {
-  readonly accuracy: number | null;
-  readonly precision: number | null;
-  readonly sensitivity: number | null;
-  readonly specificity: number | null;
-  readonly negative_predictive_value: number | null;
-  readonly fp_fraction: number | null;
-}
+import type { DetectionCounts, DetectionFigures } from './grades-schema.js';
 
 const HIT_PERCENT = 70;
 
@@ -63,6 +47,7 @@ export function detect(output: Mask, reference: Mask): DetectionCounts {
   };
 }
 
+/** Table I of the paper, with Table II's share of false positives. */
 export function detectionFigures(cases: readonly DetectionCounts[]): DetectionFigures {
   const [tp, fp, fn, tn] = (['tp', 'fp', 'fn', 'tn'] as const).map((key) => sum(cases.map((counts) => counts[key])));
   const share = (part: number, rest: number): number | null => (part + rest > 0 ? part / (part + rest) : null);

@@ -1,56 +1,18 @@
-// What `grade` finds. The keys are those of its JSON.
+// Grades each system's outputs, case by case.
 import type { Warn } from '../../base/input-error.js';
 import { mean, median } from '../../base/summary-statistics.js';
 import type { Grid } from '../../volume/grid.js';
 import { isEmpty } from '../../volume/mask.js';
 import { formatDescription } from './description.js';
-import { detect, detectionFigures, type DetectionCounts, type DetectionFigures } from './detection.js';
+import { detect, detectionFigures } from './detection.js';
 import type { Picture } from './features.js';
+import type { CaseGrade, Grades, Score, SystemGrade, ThresholdRule } from './grades-schema.js';
 import { distancesOf, sampleOf, type GraphicOracle, type Sample } from './oracle.js';
 import type { CasePictures } from './pictures.js';
-import { SWEEPS, thresholdsOf, type ThresholdRule } from './thresholds.js';
-import { passes, verdictOf, type Check } from './verdict.js';
+import { SWEEPS, thresholdsOf } from './thresholds.js';
+import { passes, verdictOf } from './verdict.js';
 
-export interface CaseGrade {
-  readonly case: string;
-  readonly distance: number;
-  readonly pass: boolean;
-  readonly features: Readonly<Record<string, number>>;
-  readonly reference_features: Readonly<Record<string, number>>;
-  readonly failed_on: readonly string[];
-  readonly message: string | null;
-  /** By each criterion. */
-  readonly checks: readonly Check[];
-  readonly detection: DetectionCounts;
-}
-
-interface Score {
-  readonly name: string;
-  /** From 0 to 1. */
-  readonly pass_rate: number;
-  /** From 0 to 10. */
-  readonly grade_mean: number;
-  readonly grade_median: number;
-  /** The pass rate at each value of the sweep. */
-  readonly sweep?: readonly number[];
-}
-
-export interface SystemGrade extends Score {
-  readonly criteria: readonly Score[];
-  readonly detection: DetectionFigures;
-  readonly cases: readonly CaseGrade[];
-}
-
-export interface Grades {
-  readonly max: number;
-  readonly threshold: number;
-  readonly threshold_rule: ThresholdRule;
-  readonly oracle: string;
-  /** All features together, each alone, and the baseline. */
-  readonly criteria: readonly { readonly name: string; readonly max: number; readonly threshold: number }[];
-  readonly sweep?: { readonly over: keyof typeof SWEEPS; readonly values: readonly number[] };
-  readonly systems: readonly SystemGrade[];
-}
+export type { Grades };
 
 /** A case whose features have been extracted, once for each picture. */
 export interface SampledCase {

@@ -4,14 +4,14 @@ import type { Grid } from '../../volume/grid.js';
 import type { Mask } from '../../volume/mask.js';
 import { distancesOf, filesOf, loadGraphicOracle, sampleOf, type Sample } from './oracle.js';
 import { precisionRule, thresholdsOf } from './thresholds.js';
-import { verdictOf, type Verdict } from './verdict.js';
+import { verdictOf, type GraphicVerdict } from './verdict.js';
 
 /** A description, ready to judge masks in memory, such as the steps of a trial. A mask has no grey values for `thr`. */
 interface GraphicJudge {
   readonly threshold: number;
   readonly files: readonly string[];
   /** Extracts the reference's features once. A verdict then costs what the mask's runs do, not what the grid does. */
-  against(reference: Mask, grid: Grid): (mask: Mask) => Verdict;
+  against(reference: Mask, grid: Grid): (mask: Mask) => GraphicVerdict;
 }
 
 export async function loadGraphicJudge(file: string, warn: Warn): Promise<GraphicJudge> {

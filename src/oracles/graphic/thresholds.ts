@@ -2,12 +2,8 @@
 import { range } from '../../base/collections.js';
 import { InputError } from '../../base/input-error.js';
 import { largest } from '../../base/summary-statistics.js';
+import type { ThresholdRule } from './grades-schema.js';
 import { distancesOf, type GraphicOracle, type Sample } from './oracle.js';
-
-export interface ThresholdRule {
-  readonly by: 'precision' | 'alpha' | 'beta';
-  readonly value: number;
-}
 
 /** The values that the papers try. */
 export const SWEEPS = {

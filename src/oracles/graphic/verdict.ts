@@ -1,14 +1,8 @@
 // Distances and thresholds are lists, with an entry for each of the oracle's criteria.
+import type { FeatureCheck } from './grades-schema.js';
 import type { GraphicOracle } from './oracle.js';
 
-export interface Check {
-  readonly name: string;
-  readonly distance: number;
-  readonly threshold: number;
-  readonly pass: boolean;
-}
-
-export interface Verdict {
+export interface GraphicVerdict {
   readonly distance: number;
   readonly pass: boolean;
   /** The features at fault, the farthest first; none for a pass. */
@@ -16,7 +10,7 @@ export interface Verdict {
   /** Why it failed, as a sentence; null for a pass. */
   readonly message: string | null;
   /** By each criterion. */
-  readonly checks: readonly Check[];
+  readonly checks: readonly FeatureCheck[];
 }
 
 /** A distance that equals its threshold on paper must not fail by rounding. */
@@ -26,7 +20,7 @@ export function verdictOf(
   { criteria }: GraphicOracle,
   distances: readonly number[],
   thresholds: readonly number[],
-): Verdict {
+): GraphicVerdict {
   const checks = criteria.map(({ name }, i) => {
     const [distance, threshold] = [distances[i], thresholds[i]];
     return { name, distance, threshold, pass: passes(distance, threshold) };
@@ -38,8 +32,12 @@ export function verdictOf(
 }
 
 /** `features` come with the farthest first. */
-function explain(all: Check, features: readonly Check[], baseline: Check): Pick<Verdict, 'failedOn' | 'message'> {
-  const named = (check: Check): string => `${check.name} (${comparison(check)})`;
+function explain(
+  all: FeatureCheck,
+  features: readonly FeatureCheck[],
+  baseline: FeatureCheck,
+): Pick<GraphicVerdict, 'failedOn' | 'message'> {
+  const named = (check: FeatureCheck): string => `${check.name} (${comparison(check)})`;
   if (features.length === 0) return { failedOn: [all.name], message: `Fails on ${named(all)}.` };
   const failed = features.filter(({ pass }) => !pass);
   const cause =
@@ -56,7 +54,7 @@ function explain(all: Check, features: readonly Check[], baseline: Check): Pick<
 export const significant = (value: number, digits = 3): string => String(Number(value.toPrecision(digits)));
 
 /** As in "0.121 > 0.056", with as many digits as it takes to tell a failure from its threshold. */
-function comparison({ distance, threshold, pass }: Check): string {
+function comparison({ distance, threshold, pass }: FeatureCheck): string {
   let digits = 3;
   while (!pass && significant(distance, digits) === significant(threshold, digits)) digits++;
   return `${significant(distance, digits)} ${pass ? '≤' : '>'} ${significant(threshold, digits)}`;

@@ -15,18 +15,8 @@ import {
   type Attempt,
 } from './diagnoses.js';
 import { exercisesOf, onOtherGrid, twoStepExercises, type Exercise } from './exercises.js';
-
-export type CheckName = 'protocol' | 'effect' | 'axes' | 'intent' | 'locality' | 'repeatability' | 'isolation';
-
-export interface EditorCheck {
-  /** Null where the editor did not get as far as saying. */
-  readonly editor: EditorInfo | null;
-  readonly passed: boolean;
-  /** The fault that each check found, or null. A check that an earlier fault made pointless is left out. */
-  readonly faults: Partial<Record<CheckName, string | null>>;
-  /** What the editor printed last, where it failed. */
-  readonly log: string;
-}
+import type { EditorCheck } from './result.js';
+import { reversedSpacing, spacingExercises } from './spacing.js';
 
 interface Breakdown extends EditorFailure {
   readonly log: string;
@@ -113,6 +103,7 @@ function diagnose(
   reordered: Attempt[],
   contrary: Attempt[],
   twoSteps: Attempt[],
+  stretched: Attempt[],
 ): EditorCheck['faults'] {
   const axes = wrongAxes(first);
   const repeatability = unrepeatable(first, again);
@@ -123,6 +114,7 @@ function diagnose(
   return {
     effect,
     axes,
+    spacing: reversedSpacing(stretched),
     intent: ignoredIntent(first, contrary),
     locality: farChange(first) ?? erasedCore(first) ?? lostStep(twoSteps),
     repeatability,
@@ -149,11 +141,13 @@ export async function runChecks(subject: Subject): Promise<EditorCheck> {
       message: `in a process whose first case had another grid, ${reversed.message}`,
     });
   }
+  const stretched = await pass(subject, spacingExercises);
+  if (isFailure(stretched)) return brokenDown(editor, stretched);
   const further = again.attempts.slice(attempts.length);
   const [contrary, twoSteps] = [further.filter(({ next }) => !next), further.filter(({ next }) => next)];
   const faults = {
     protocol: null,
-    ...diagnose(attempts, again.attempts, reversed.attempts.reverse(), contrary, twoSteps),
+    ...diagnose(attempts, again.attempts, reversed.attempts.reverse(), contrary, twoSteps, stretched.attempts),
   };
   return { editor, passed: !Object.values(faults).some(Boolean), faults, log: '' };
 }

@@ -23,7 +23,7 @@ const AXIS_ADVICE = 'Voxels are [x, y, z], and x runs fastest in arrays and file
 
 export const describe = ({ kind, view, intent }: Interaction): string => `a ${kind} to ${intent} in the ${view} view`;
 
-const changeOf = ({ mask, edited }: Attempt): Mask => difference(mask, edited.mask);
+export const changeOf = ({ mask, edited }: Attempt): Mask => difference(mask, edited.mask);
 
 const corrects = (attempt: Attempt): boolean => !isEmpty(intersect(changeOf(attempt), attempt.error));
 

@@ -32,10 +32,17 @@ function mixUpsOf(order: readonly Axis[], flips: readonly Axis[]): MixUp[] {
   ];
 }
 
+/** A program that finds its voxels from `points_mm`, and divides by the spacing of the opposite axis. */
+const POINTS_BY_REVERSED_SPACING: MixUp = {
+  words: 'the spacing in reversed order',
+  move: (voxel) => perAxis((axis) => Math.round((voxel[axis] * GRID.spacingMm[axis]) / GRID.spacingMm[2 - axis])),
+};
+
 /** The simplest come first. */
-const MIX_UPS = FLIPS.flatMap((flips) => AXIS_ORDERS.flatMap((order) => mixUpsOf(order, flips))).filter(
-  (one) => one.words,
-);
+const MIX_UPS = [
+  ...FLIPS.flatMap((flips) => AXIS_ORDERS.flatMap((order) => mixUpsOf(order, flips))).filter((one) => one.words),
+  POINTS_BY_REVERSED_SPACING,
+];
 
 /** Voxels that should be in a mask. */
 export interface Sighting {

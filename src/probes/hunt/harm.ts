@@ -7,12 +7,7 @@ import { boxMask } from '../../volume/dense.js';
 import { perAxis, type Grid } from '../../volume/grid.js';
 import { difference, subtract, union } from '../../volume/mask-algebra.js';
 import { emptyMask, voxelCount, type Mask } from '../../volume/mask.js';
-
-/** An edit is harmful where it loses more than one of these. */
-export interface HarmMargins {
-  readonly jaccard: number;
-  readonly hausdorff: number;
-}
+import type { HarmMargins } from './stored.js';
 
 export interface Harm {
   /** The larger loss, as a multiple of its margin. Above 1 the edit is harmful. */

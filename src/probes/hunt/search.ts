@@ -8,22 +8,14 @@ import { usableViews } from '../../user/compose.js';
 import { createUser, type UserSpec } from '../../user/named.js';
 import type { Move, Player } from '../../user/user.js';
 import { voxelCount } from '../../volume/mask.js';
-import { harmOf, type HarmMargins, type Judging } from './harm.js';
+import { harmOf, type Judging } from './harm.js';
 import { Inputs, type Bounds, type Input } from './inputs.js';
 import { Picker, type Coverage } from './novelty.js';
 import { Prober } from './prober.js';
+import type { HuntSettings } from './stored.js';
 
 /** As far as the user `unsteady` ever strays. */
 export const DEFAULT_JITTER_MM = 3;
-
-export interface HuntSettings {
-  /** The most edits on one case. */
-  readonly budget: number;
-  /** The most masks, along the user's way, on which inputs are tried. */
-  readonly steps: number;
-  readonly jitterMm: number;
-  readonly margins: HarmMargins;
-}
 
 export interface Search extends HuntSettings {
   readonly theCase: Case;

@@ -3,7 +3,8 @@ import type { Case } from '../../cases/case.js';
 import type { Hosts } from '../../editing/hosts.js';
 import type { Work } from '../../pool/lanes.js';
 import type { TrialOrder } from '../../execution/trial-work.js';
-import { searchCase, type HuntSettings, type Searched } from './search.js';
+import { searchCase, type Searched } from './search.js';
+import type { HuntSettings } from './stored.js';
 
 export interface SearchOrder extends TrialOrder {
   readonly hunt: HuntSettings;

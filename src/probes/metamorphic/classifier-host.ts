@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { onFile } from '../../base/files.js';
+import { isModulePath } from '../../base/files.js';
 import { InputError } from '../../base/input-error.js';
 import { packageFile } from '../../base/package.js';
 import { isFailure, type Timeouts } from '../../editing/host.js';
@@ -10,7 +11,6 @@ import { execCommand } from '../../editing/spec.js';
 import { Supervisor } from '../../editing/supervisor.js';
 import { requireDistinct, spelledOut } from '../../suites/plan-editors.js';
 import type { Image, VoxelArray } from '../../volume/image.js';
-import { isModulePath } from './relations.js';
 
 export interface Picture {
   readonly size: readonly [width: number, height: number];

@@ -12,7 +12,7 @@ import type { Mask } from '../../volume/mask.js';
 import type { ClassifierHost } from './classifier-host.js';
 import { changedPicture, type Breach, type Subject } from './engine.js';
 import { splitIntoParts } from './parts.js';
-import type { Scene } from './relation.js';
+import type { SourceScene } from './relation.js';
 
 /** A picture whose label is known. */
 export interface LabelledPicture {
@@ -65,7 +65,7 @@ function inkOf({ size, data }: Image): Mask {
   );
 }
 
-export function pictureScene(image: Image, parts: number, seed: number): Scene {
+export function pictureScene(image: Image, parts: number, seed: number): SourceScene {
   const [grid, object] = [plainGrid(image.size), inkOf(image)];
   return { seed, grid, image, object, parts: lazy(() => splitIntoParts(object, grid, parts)), edit: null };
 }

@@ -15,9 +15,10 @@ import { carryInteraction, drawnBox, outlinedErrors } from './carry-stroke.js';
 import { disagreementWith, expectationOf, type Disagreement, type Expectation } from './disagreement.js';
 import { changedPicture, type Breach, type Subject } from './engine.js';
 import { faultAtFace } from './faces.js';
-import type { Findings, Remark } from './findings.js';
+import type { Findings } from './findings.js';
 import { lengthMm, splitIntoParts, type Part } from './parts.js';
-import type { Scene } from './relation.js';
+import type { SourceScene } from './relation.js';
+import type { Remark } from './stored.js';
 import { distanceToSegmentMm } from './vector.js';
 
 /** The share of an edit's changed voxels that may be wrong, under an exact relation and under any other. */
@@ -99,7 +100,13 @@ function isViolation({ wrongVoxels, changedVoxels }: Disagreement, exact: boolea
 const sourceName = (key: TrialKey, step: number): string =>
   `${key.case}, ${key.user} user, seed ${key.seed}, step ${step}`;
 
-function subjectOf(probe: EditorProbe, step: number, question: Question, result: Mask, scene: Scene): EditorSubject {
+function subjectOf(
+  probe: EditorProbe,
+  step: number,
+  question: Question,
+  result: Mask,
+  scene: SourceScene,
+): EditorSubject {
   const { key, theCase, host } = probe;
   const source = sourceName(key, step);
   const errors = outlinedErrors(question.interaction, question.mask, theCase.reference, theCase.grid);
@@ -144,7 +151,12 @@ function subjectOf(probe: EditorProbe, step: number, question: Question, result:
   };
 }
 
-function sceneOf({ theCase, key, views }: EditorProbe, question: Question, result: Mask, usesImage: boolean): Scene {
+function sceneOf(
+  { theCase, key, views }: EditorProbe,
+  question: Question,
+  result: Mask,
+  usesImage: boolean,
+): SourceScene {
   const { grid, image, mask, interaction } = question;
   const extent = joinBoxes([drawnBox(interaction), ...[mask, result].flatMap((each) => boundingBox(each) ?? [])]);
   const parts = lazy(() => partsNear(interaction, theCase));

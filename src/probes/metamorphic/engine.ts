@@ -4,7 +4,7 @@ import { seededRandom } from '../../base/random.js';
 import type { Grid } from '../../volume/grid.js';
 import type { Image } from '../../volume/image.js';
 import { planFollowUps, type Batch, type Plan } from './plan.js';
-import type { Change, Family, Scene } from './relation.js';
+import type { Change, Family, SourceScene } from './relation.js';
 import { joinWarps, warpImage, type Warp } from './warp.js';
 
 /** How a program's answer to a follow-up case breaks the relation. */
@@ -19,7 +19,7 @@ export interface Breach {
 export interface Subject<Input, Found extends Breach> {
   readonly program: string;
   readonly source: string;
-  readonly scene: Scene;
+  readonly scene: SourceScene;
   /** The program did nothing on this source, so that doing nothing again proves little. */
   readonly isIdle?: boolean;
   /** The follow-up case; null where the changes leave nothing to ask. */
@@ -65,7 +65,7 @@ interface Keeper<Input, Found> {
 
 /** The picture after some changes, and the one warp by which everything else has to follow it. */
 export function changedPicture(
-  scene: Scene,
+  scene: SourceScene,
   changes: readonly Change[],
 ): { grid: Grid; image: Image | null; warp: Warp | null } {
   const warps = changes.flatMap((change) => change.warp ?? []);

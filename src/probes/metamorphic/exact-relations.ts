@@ -4,9 +4,10 @@ import { lastVoxel, type Box } from '../../volume/box.js';
 import { AXES, perAxis, pointOf, type Axis, type Grid } from '../../volume/grid.js';
 import { VIEW_AXES } from '../../volume/view.js';
 import { drawnBox } from './carry-stroke.js';
-import { AXIS_NAMES, levels, longAxes, type Change, type Factor, type Relation, type Scene } from './relation.js';
+import { AXIS_NAMES, levels, type Change, type Factor, type Relation, type SourceScene } from './relation.js';
+import { longAxes } from './vector.js';
 
-type Edit = NonNullable<Scene['edit']>;
+type Edit = NonNullable<SourceScene['edit']>;
 
 /** A mirrored or shifted character may well be another, so these relations are for editors alone. */
 const forEditors = (name: string, changes: (grid: Grid, edit: Edit) => Factor): Relation => ({

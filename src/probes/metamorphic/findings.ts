@@ -1,21 +1,9 @@
 // What a metamorphic test found, and its sums: the paper's Tables III to V.
 import { groupBy } from '../../base/collections.js';
 import { sum } from '../../base/summary-statistics.js';
-import type { Tally, Violation } from './engine.js';
-import { FAMILIES, type Family } from './relation.js';
-
-export interface SavedViolation extends Violation {
-  readonly folder: string;
-  /** The command line that repeats it. */
-  readonly replay: string;
-}
-
-/** Something that happened to an unchanged input. */
-export interface Remark {
-  readonly program: string;
-  readonly source: string;
-  readonly message: string;
-}
+import type { Tally } from './engine.js';
+import { FAMILIES } from './relation.js';
+import type { Counts, FamilyCounts, Outcome, ProgramCounts, RelationCounts, Remark, SavedViolation } from './stored.js';
 
 export interface Findings {
   readonly tallies: readonly Tally[];
@@ -24,32 +12,6 @@ export interface Findings {
   readonly failures: readonly Remark[];
   /** Sources that test little or nothing: a misread picture, a refused edit, a mask that was right already. */
   readonly notes: readonly Remark[];
-}
-
-export interface Counts {
-  readonly cases: number;
-  readonly violations: number;
-  /** The time taken to make the cases, and to have them answered and judged. Reduction is in neither. */
-  readonly makeMs: number;
-  readonly checkMs: number;
-}
-
-interface RelationCounts extends Counts {
-  readonly name: string;
-  readonly family: Family;
-}
-
-interface FamilyCounts extends Counts {
-  readonly family: Family;
-  /** What this family found and no other did: an editor's sources, or a classifier's confusions. */
-  readonly alone: readonly string[];
-}
-
-export interface ProgramCounts {
-  readonly name: string;
-  readonly relations: readonly RelationCounts[];
-  readonly families: readonly FamilyCounts[];
-  readonly composite: Counts;
 }
 
 export function countsOf(parts: readonly Counts[]): Counts {
@@ -97,14 +59,6 @@ export const joinFindings = (parts: readonly Findings[]): Findings => ({
   failures: parts.flatMap(({ failures }) => failures),
   notes: parts.flatMap(({ notes }) => notes),
 });
-
-export interface Outcome extends Omit<Findings, 'tallies'> {
-  /** `fail` for any violation or failure; `unsure` where a program met no follow-up case of a source that it acted on. */
-  readonly verdict: 'pass' | 'fail' | 'unsure';
-  /** Summed over the programs. */
-  readonly relations: readonly RelationCounts[];
-  readonly programs: readonly ProgramCounts[];
-}
 
 export function outcomeOf({ tallies, ...found }: Findings, programNames: readonly string[]): Outcome {
   const programs = programCounts(tallies);

@@ -8,13 +8,14 @@ import { offsetOf, perAxis, pointOf, type Axis, type Grid, type Voxel } from '..
 import type { Image } from '../../volume/image.js';
 import { boundingBox } from '../../volume/mask.js';
 import { blurred, eroded, noisy } from './filters.js';
-import { AXIS_NAMES, levels, longAxes, planeOf, type Change, type Relation, type Scene } from './relation.js';
+import { AXIS_NAMES, levels, planeOf, type Change, type Relation, type SourceScene } from './relation.js';
+import { longAxes } from './vector.js';
 import type { Warp } from './warp.js';
 
-const objectBox = ({ object, grid }: Scene): Box => boundingBox(object) ?? wholeBox(grid.size);
+const objectBox = ({ object, grid }: SourceScene): Box => boundingBox(object) ?? wholeBox(grid.size);
 
 /** A linear map in mm within every slice of the scene's plane, about the middle of the object. */
-function linearInPlane(scene: Scene, [uu, uv, vu, vv]: readonly number[]): Warp {
+function linearInPlane(scene: SourceScene, [uu, uv, vu, vv]: readonly number[]): Warp {
   const [u, v] = planeOf(scene);
   const { start, size } = objectBox(scene);
   const centre = perAxis((axis) => start[axis] + (size[axis] - 1) / 2);

@@ -2,7 +2,7 @@
 import { boxBetween } from '../../volume/box.js';
 import { perAxis, type Voxel } from '../../volume/grid.js';
 import { lengthMm, type Part } from './parts.js';
-import { levels, planeOf, type Relation, type Scene } from './relation.js';
+import { levels, planeOf, type Relation, type SourceScene } from './relation.js';
 import { distanceToSegmentMm, dot, minus, plus, towards, type GridMm } from './vector.js';
 import type { Warp } from './warp.js';
 
@@ -16,7 +16,12 @@ const ease = (t: number): number => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * 
  * The deformation in which a part makes a motion of up to `shiftMm`, its surroundings follow less and less, and the
  * rest stays. It fades out slowly enough never to fold. Nothing enters or leaves the stroke's slice.
  */
-function deformation({ grid, edit }: Scene, { base, tip, radiusMm }: Part, shiftMm: number, motion: Motion): Warp {
+function deformation(
+  { grid, edit }: SourceScene,
+  { base, tip, radiusMm }: Part,
+  shiftMm: number,
+  motion: Motion,
+): Warp {
   const [sx, sy, sz] = grid.spacingMm;
   const fadeMm = Math.max(3 * shiftMm, radiusMm);
   const reachMm = radiusMm + fadeMm + 2 * shiftMm;
@@ -44,7 +49,7 @@ function deformation({ grid, edit }: Scene, { base, tip, radiusMm }: Part, shift
 }
 
 /** A direction across a part that lies within the scene's plane. */
-function sideways(scene: Scene, { base, tip }: Part): GridMm {
+function sideways(scene: SourceScene, { base, tip }: Part): GridMm {
   const [u, v] = planeOf(scene);
   const [du, dv] = [tip[u] - base[u], tip[v] - base[v]];
   const angle = Math.atan2(dv, du);
@@ -52,7 +57,7 @@ function sideways(scene: Scene, { base, tip }: Part): GridMm {
 }
 
 /** Lengthens the half of a part on the side of its tip. */
-function stretching(scene: Scene, part: Part, share: number): Warp {
+function stretching(scene: SourceScene, part: Part, share: number): Warp {
   const along = towards(part.base, part.tip);
   const halfMm = lengthMm(part) / 2;
   const shiftMm = share * lengthMm(part);
@@ -63,7 +68,7 @@ function stretching(scene: Scene, part: Part, share: number): Warp {
 }
 
 /** Moves a part sideways: by `shiftMm` times what `profile` gives for the place between its base (0) and tip (1). */
-function swaying(scene: Scene, part: Part, shiftMm: number, profile: (place: number) => number): Warp {
+function swaying(scene: SourceScene, part: Part, shiftMm: number, profile: (place: number) => number): Warp {
   const [along, side, wholeMm] = [towards(part.base, part.tip), sideways(scene, part), lengthMm(part)];
   return deformation(scene, part, Math.abs(shiftMm), (point) =>
     plus(point, side, -shiftMm * profile(dot(minus(point, part.base), along) / wholeMm)),
@@ -71,7 +76,7 @@ function swaying(scene: Scene, part: Part, shiftMm: number, profile: (place: num
 }
 
 /** Turns a part about its base. */
-function turning(scene: Scene, part: Part, degrees: number): Warp {
+function turning(scene: SourceScene, part: Part, degrees: number): Warp {
   const [along, side] = [towards(part.base, part.tip), sideways(scene, part)];
   const [cos, sin] = [Math.cos, Math.sin].map((of) => of((degrees * Math.PI) / 180));
   return deformation(scene, part, Math.abs(sin) * (lengthMm(part) + part.radiusMm), (point) => {
@@ -100,7 +105,7 @@ const perPart = (
   name: string,
   amounts: readonly number[],
   unit: string,
-  warpOf: (scene: Scene, part: Part, amount: number) => Warp,
+  warpOf: (scene: SourceScene, part: Part, amount: number) => Warp,
 ): Relation => ({
   name,
   family: 'object',

@@ -3,9 +3,8 @@ import { largest } from '../../base/summary-statistics.js';
 import { toDense } from '../../volume/dense.js';
 import { perAxis, plainGrid, voxelsIn, type Grid, type Voxel } from '../../volume/grid.js';
 import { boundingBox, voxelCount, type Mask } from '../../volume/mask.js';
-import { longAxes } from './relation.js';
 import { centreLines } from './skeleton.js';
-import { distanceMm, distanceToSegmentMm, plus, towards, type GridMm } from './vector.js';
+import { distanceMm, distanceToSegmentMm, longAxes, plus, towards, type GridMm } from './vector.js';
 import { warpMask } from './warp.js';
 
 /** A straight piece of the object: what lies within `radiusMm` of the line from `base` to `tip`. */

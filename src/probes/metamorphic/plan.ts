@@ -1,7 +1,7 @@
 // Which follow-up cases are made from one source.
 import { groupBy, range } from '../../base/collections.js';
 import type { Random } from '../../base/random.js';
-import type { Change, Factor, Family, Relation, Scene } from './relation.js';
+import type { Change, Factor, Family, Relation, SourceScene } from './relation.js';
 
 export interface Plan {
   readonly relations: readonly Relation[];
@@ -48,7 +48,7 @@ function withinBudget(batches: readonly Batch[], budget: number, random: Random)
   });
 }
 
-export function planFollowUps(scene: Scene, { relations, combine, budget }: Plan, random: Random): Batch[] {
+export function planFollowUps(scene: SourceScene, { relations, combine, budget }: Plan, random: Random): Batch[] {
   const applicable = relations
     .map(({ name, family, factors }) => ({ name, family, factors: factors(scene).filter(({ length }) => length > 0) }))
     .filter(({ factors }) => factors.length > 0);

@@ -1,7 +1,7 @@
 // What a metamorphic relation is, built in or a user's own. docs/metamorphic-testing.md describes it for authors.
 import type { Interaction } from '../../editing/contract.js';
 import type { Box } from '../../volume/box.js';
-import { AXES, type Axis, type Grid } from '../../volume/grid.js';
+import type { Axis, Grid } from '../../volume/grid.js';
 import type { Image } from '../../volume/image.js';
 import type { Mask } from '../../volume/mask.js';
 import { VIEW_AXES, viewsOf, type View } from '../../volume/view.js';
@@ -12,7 +12,7 @@ export const FAMILIES = ['exact', 'image', 'object'] as const;
 export type Family = (typeof FAMILIES)[number];
 
 /** An input of the program under test, before any change. */
-export interface Scene {
+export interface SourceScene {
   readonly seed: number;
   readonly grid: Grid;
   readonly image: Image | null;
@@ -54,7 +54,7 @@ export interface Relation {
   readonly name: string;
   readonly family: Family;
   /** None where the relation does not apply. A combined case takes one change from each factor. */
-  factors(scene: Scene): readonly Factor[];
+  factors(scene: SourceScene): readonly Factor[];
 }
 
 /** A factor with one change per amount, each of which can be made milder. */
@@ -68,9 +68,6 @@ export function levels(amounts: readonly number[], changeBy: (amount: number) =>
 
 export const AXIS_NAMES = ['x', 'y', 'z'] as const;
 
-/** The axes along which a grid has more than one voxel. */
-export const longAxes = ({ size }: Grid): Axis[] => AXES.filter((axis) => size[axis] > 1);
-
 /** The two axes within the stroke's slice, or the picture's, and then the axis across it. */
-export const planeOf = ({ edit, grid }: Scene): readonly [u: Axis, v: Axis, across: Axis] =>
+export const planeOf = ({ edit, grid }: SourceScene): readonly [u: Axis, v: Axis, across: Axis] =>
   VIEW_AXES[edit?.interaction.view ?? viewsOf(grid.size)[0]];

@@ -1,4 +1,5 @@
 // The relations of a test: the built-in ones, a user's own, and the choice among them by name.
+import { isModulePath } from '../../base/files.js';
 import { InputError, suggest } from '../../base/input-error.js';
 import { EXACT_RELATIONS } from './exact-relations.js';
 import { IMAGE_RELATIONS } from './image-relations.js';
@@ -8,8 +9,6 @@ import { loadRelation } from './user-relation.js';
 
 const BUILT_IN = [...EXACT_RELATIONS, ...IMAGE_RELATIONS, ...OBJECT_RELATIONS];
 const ALL = 'composite';
-
-export const isModulePath = (name: string): boolean => /\.[cm]?[jt]s$/i.test(name);
 
 /** The relations meant by names of relations, of families, `composite`, and absolute paths of modules. */
 export async function chooseRelations(names: readonly string[]): Promise<Relation[]> {

@@ -1,21 +1,17 @@
 // A relation from a user's module.
-import { z } from 'zod';
 import { InputError, messageOf } from '../../base/input-error.js';
 import { loadUserModule } from '../../base/user-module.js';
 import type { Interaction } from '../../editing/contract.js';
+import { grid as storedGrid } from '../../runs/stored/format-1.js';
 import { drawingSchema, misplacedVoxel } from '../../user/drawing-schema.js';
 import { interactionOf } from '../../user/gestures/index.js';
 import type { Grid, Voxel } from '../../volume/grid.js';
 import type { Image } from '../../volume/image.js';
-import { FAMILIES, type Change, type Factor, type Relation, type Scene } from './relation.js';
+import { FAMILIES, type Change, type Factor, type Relation, type SourceScene } from './relation.js';
 
-const triple = (number: z.ZodNumber): z.ZodType => z.tuple([number, number, number]);
-const gridShape = z.object({
-  size: triple(z.int().min(1)),
-  spacingMm: triple(z.number().positive()),
-  originMm: triple(z.number()),
-  direction: z.array(z.number()).length(9),
-});
+const gridShape = storedGrid.refine(
+  ({ size, spacingMm }) => size.every((voxels) => Number.isInteger(voxels) && voxels > 0) && Math.min(...spacingMm) > 0,
+);
 
 export async function loadRelation(file: string): Promise<Relation> {
   const relation = (await loadUserModule(file)) as Relation;
@@ -52,7 +48,7 @@ export async function loadRelation(file: string): Promise<Relation> {
       scaled: scaled && blamed((share) => guarded(scaled.call(change, share))),
     };
   }
-  function factors(scene: Scene): Factor[] {
+  function factors(scene: SourceScene): Factor[] {
     const given = relation.factors(scene);
     if (Array.isArray(given) && given.every(Array.isArray)) return given.map((factor) => factor.map(guarded));
     throw new Error('factors() must return a list of lists of changes');

@@ -1,5 +1,5 @@
 // Points and directions in mm along the grid's own axes, from the centre of its first voxel.
-import type { Xyz } from '../../volume/grid.js';
+import { AXES, type Axis, type Grid, type Xyz } from '../../volume/grid.js';
 
 export type GridMm = Xyz<'grid-mm'>;
 
@@ -28,3 +28,6 @@ export function distanceToSegmentMm(point: GridMm, from: GridMm, to: GridMm): nu
   const along = dot(minus(point, from), line) / (dot(line, line) || 1);
   return distanceMm(point, plus(from, line, Math.min(Math.max(along, 0), 1)));
 }
+
+/** The axes along which a grid has more than one voxel. */
+export const longAxes = ({ size }: Grid): Axis[] => AXES.filter((axis) => size[axis] > 1);

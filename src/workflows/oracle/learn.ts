@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { modelPage } from '../../../reports/oracle/model-page.js';
 import { studyChart, studyPage } from '../../../reports/oracle/study-page.js';
+import { chartFile } from '../../../reports/page/chart.js';
 import { writeWhole } from '../../base/files.js';
 import { csvText } from '../../formats/table.js';
 import type { Examples } from '../../oracles/learned/examples.js';
@@ -134,7 +135,7 @@ export async function studyOracles(input: string, options: StudyOptions = {}): P
     csvText([columns, ...result.results.map((row) => columns.map((key) => row[key]))]),
   );
   for (const score of ['accuracy', 'auc'] as const)
-    writeWhole(join(out, `${score}.svg`), studyChart(result, score).markup);
+    writeWhole(join(out, `${score}.svg`), chartFile(score, [[studyChart(result, score)]]));
   writeWhole(join(out, 'study.html'), studyPage(input, result, doubts));
   return result;
 }

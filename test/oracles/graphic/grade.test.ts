@@ -13,6 +13,7 @@ import { boxVolume, folderOf, mapped, nifti } from '../../support/volume-files.j
 import { openPage } from '../../support/browser.js';
 import { expectRefusal, ROOT, scratch, segsim } from '../../support/cli.js';
 import { hasChromium } from '../../support/needs.js';
+import { expectToFit } from '../../support/schemas.js';
 import { describing, descriptionFile, drawn, maskWhere } from './support.js';
 
 const AREA = describing('Euclidean', ['Area'], 'precision 0.2');
@@ -187,6 +188,7 @@ test("the segmentation paper's Figure 9, on the command line", () => {
 
   const gated = segsim([...args, '--json', '--pass-rate', '0.9'], { cwd });
   expect(gated.status).toBe(1);
+  expectToFit('grade.result', JSON.parse(gated.stdout));
   const failing = JSON.parse(gated.stdout).systems[0].cases.filter(({ pass }) => !pass);
   expect(failing.map((each) => each.case)).toEqual(['breast-3', 'breast-6']);
 
@@ -205,7 +207,7 @@ test.skipIf(!hasChromium())('the page shows sweeps, and each failure with its fe
   const grades = await graded(files, text, { outputs: ['good', 'bad'], sweep: true, out: scratch() });
 
   const page = await openPage(grades.page);
-  expect(await page.locator('#sweep svg').textContent()).toMatch(/All features.*Area.*NumObjects.*ComplOverlap/s);
+  expect(await page.locator('#sweep').textContent()).toMatch(/All features.*Area.*NumObjects.*ComplOverlap/s);
   await page.click('#cases a');
   const failure = page.locator('article:target');
   expect(await failure.locator('h3').innerText()).toBe(name);
@@ -213,6 +215,31 @@ test.skipIf(!hasChromium())('the page shows sweeps, and each failure with its fe
   expect(await failure.locator('.slice').first().locator('[data-layer]').count()).toBe(2);
   expect(await failure.locator('[data-view=axial][data-slice="5"] [data-layer=output]').count()).toBe(1);
   expect(await page.locator('article').count()).toBe(1);
+});
+
+describe.skipIf(!hasChromium())('the page also shows', () => {
+  const size = [90, 20, 40] as const;
+  const block = (x, y, z) => x > 1 && x < 8 && y > 1 && y < 8 && z > 1 && z < 6;
+  const reference = maskWhere(size, block);
+  const oracle = describing('Euclidean', ['Area', 'NumObjects'], 'precision 0.12');
+
+  test("the terminal's warning of an empty rater's mask", async () => {
+    const files = { 'ref/a.nii': reference, 'out/a.nii': reference, 'rater/a.nii': maskWhere(size, () => false) };
+    const grades = await graded(files, oracle, { raters: ['rater'], out: scratch() });
+    expect(await (await openPage(grades.page)).innerText('#warnings')).toMatch(/a\.nii: it is empty.*widens/);
+  });
+
+  test("the one feature that a passing case fails, and the reference's outline in spite of a far speck", async () => {
+    const speckled = maskWhere(size, (x, y, z) => block(x, y, z) || (x > 80 && y > 15 && z === 35));
+    const grades = await graded({ 'ref/a.nii': reference, 'out/a.nii': speckled }, oracle, { out: scratch() });
+    expect(grades.first.pass).toBe(true);
+    const page = await openPage(grades.page);
+    expect(await page.innerText('#cases a')).toMatch(/pass.*NumObjects/s);
+    await page.click('#cases a');
+    expect(await page.innerText('article:target p')).toMatch(/fails on NumObjects alone. Extra or missed: 1 object/);
+    expect(await page.locator('article:target .slice:has([data-layer=reference])').count()).toBe(3);
+    expect(await page.locator('article:target [data-slice="35"] [data-layer=output]').count()).toBe(1);
+  });
 });
 
 test('in a run, a description is a curve, a requirement and a reason to stop', () => {

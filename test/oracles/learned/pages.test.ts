@@ -120,7 +120,7 @@ describe.skipIf(!hasChromium())('in Chromium', () => {
       const page = await openPage(join(folder, 'model.html'));
       expect(await page.locator('.leaf').count()).toBe(size);
       expect(await page.textContent('svg[aria-label="The model"]')).toContain('<b>x');
-      expect(await page.locator('svg[aria-label="true positive rate"]').isVisible()).toBe(true);
+      expect(await page.locator('[aria-label="true positive rate"]:visible').isVisible()).toBe(true);
       const cells = (await page.locator('tbody td').allTextContents()).map(Number).filter(Number.isFinite);
       expect(cells.reduce((a, b) => a + b)).toBeCloseTo(rows.length);
     },

@@ -7,7 +7,8 @@ import { toDense } from '../../../src/volume/dense.js';
 import { plainGrid } from '../../../src/volume/grid.js';
 import { union } from '../../../src/volume/mask-algebra.js';
 import { openPage } from '../../support/browser.js';
-import { expectRefusal, scratch, segsim } from '../../support/cli.js';
+import { expectRefusal, ROOT, scratch, segsim } from '../../support/cli.js';
+import { expectToFit } from '../../support/schemas.js';
 import { fileWith, moduleEditor } from '../../support/editors.js';
 import { hasChromium } from '../../support/needs.js';
 import { block } from '../../support/shapes.js';
@@ -21,6 +22,7 @@ const again = (command) => segsim(split(command).slice(1), { cwd });
 function results(...args) {
   const { status, stdout, stderr } = metamorph(...args, '--json');
   expect(status, stderr).not.toBe(2);
+  expectToFit('metamorph.result', JSON.parse(stdout));
   return { status, ...JSON.parse(stdout) };
 }
 
@@ -221,4 +223,10 @@ describe('of a classifier', () => {
     write('bad.csv', text);
     expectRefusal(metamorph('bad.csv', '--classifier', module), message);
   });
+});
+
+test('results.json of the first release fits the schema of format 1', () => {
+  const { format, ...results } = JSON.parse(readFileSync(join(ROOT, 'test/fixtures/metamorph-format-1.json'), 'utf8'));
+  expect([format, results.violations.length]).toEqual([1, 1]);
+  expectToFit('metamorph.result', results);
 });
