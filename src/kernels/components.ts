@@ -1,4 +1,6 @@
-import type { Mask } from '../volume/mask.js';
+import { lazy } from '../base/collections.js';
+import { scratchRuns } from '../volume/mask-algebra.js';
+import { firstRunFrom, voxelCount, type Mask } from '../volume/mask.js';
 import { interior, type Reach } from './boundary.js';
 
 export interface Component extends Mask {
@@ -7,84 +9,72 @@ export interface Component extends Mask {
   readonly boundaryVoxels: number;
 }
 
-/** The 6-connected components of a mask, or the 4-connected ones of each slice, by first voxel. About O(runs). */
-export function components(mask: Mask, reach: Reach = 'volume'): Component[] {
-  const { size, runs } = mask;
-  const labelled = labelRuns(mask, reach);
-  const { labels, count, voxels } = labelled;
-  const parts = partsOf(mask, labelled);
-
-  const inner = interior(mask, reach).runs;
-  const innerVoxels = new Int32Array(count);
-  for (let i = 0, run = 0; i < inner.length; i += 2) {
-    while (runs[2 * run + 1] <= inner[i]) run++;
-    innerVoxels[labels[run]] += inner[i + 1] - inner[i];
-  }
-
-  return parts.map(({ runs }, label) => ({
-    size,
-    runs,
-    voxels: voxels[label],
-    boundaryVoxels: voxels[label] - innerVoxels[label],
-  }));
-}
-
 /** A mask's components, numbered by their first voxels. */
 export interface RunLabels {
   /** For each run, its component. */
   readonly labels: Int32Array;
   readonly count: number;
-  /** For each component, its size. */
+  /** For each component, its size and the offset of its first voxel. */
   readonly voxels: Int32Array;
+  readonly firsts: Int32Array;
 }
 
-/** Turns a union-find forest, in which the lower index is the root, into labels. */
-export function labelsOfForest({ runs }: Mask, parent: Int32Array): RunLabels {
-  let count = 0;
-  for (let run = 0; run < parent.length; run++) parent[run] = parent[run] === run ? count++ : parent[parent[run]];
-  const voxels = new Int32Array(count);
-  for (let run = 0; run < parent.length; run++) voxels[parent[run]] += runs[2 * run + 1] - runs[2 * run];
-  return { labels: parent, count, voxels };
-}
-
-/** A mask for each label. They share one array. */
-export function partsOf({ size, runs }: Mask, { labels, count }: RunLabels): Mask[] {
-  const starts = new Int32Array(count + 1);
-  for (let run = 0; run < labels.length; run++) starts[labels[run] + 1] += 2;
-  for (let label = 0; label < count; label++) starts[label + 1] += starts[label];
-  const sorted = new Int32Array(runs.length);
-  const next = starts.slice();
-  for (let run = 0; run < labels.length; run++) {
-    sorted[next[labels[run]]++] = runs[2 * run];
-    sorted[next[labels[run]]++] = runs[2 * run + 1];
-  }
-  return Array.from({ length: count }, (_, label) => ({
-    size,
-    runs: sorted.subarray(starts[label], starts[label + 1]),
+/** The 6-connected components of a mask, or the 4-connected ones of each slice, by first voxel. About O(runs). */
+export function components(mask: Mask, reach: Reach = 'volume'): Component[] {
+  const labels = labelRuns(mask, reach);
+  const [runsOf, boundaryVoxels] = [runsByLabel(mask, labels), boundaryCounts(mask, labels, reach)];
+  return Array.from(labels.voxels, (voxels, label) => ({
+    size: mask.size,
+    runs: runsOf(label),
+    voxels,
+    boundaryVoxels: boundaryVoxels[label],
   }));
 }
 
-/** Each run's component, numbered by first voxel, through union-find in which the lower index is the root. */
-function labelRuns(mask: Mask, reach: Reach): RunLabels {
+/** The largest 4-connected component of a mask that lies in one slice; of equal ones, the first. It is not empty. */
+export function largestInSlice(mask: Mask): Component {
+  const { labels, count, voxels } = labelRuns(mask, 'slice');
+  let best = 0;
+  for (let label = 1; label < count; label++) if (voxels[label] > voxels[best]) best = label;
+  const part = count === 1 ? mask : { size: mask.size, runs: runsOfLabel(mask, labels, best) };
+  const inner = voxelCount(interior(part, 'slice'));
+  return { size: mask.size, runs: part.runs, voxels: voxels[best], boundaryVoxels: voxels[best] - inner };
+}
+
+export function labelRuns(mask: Mask, reach: Reach): RunLabels {
   const [[nx, ny], runs] = [mask.size, mask.runs];
   const parent = new Int32Array(runs.length / 2);
   for (let run = 0; run < parent.length; run++) parent[run] = run;
-  joinNeighbours(runs, parent, nx, nx * ny);
-  if (reach === 'volume') joinNeighbours(runs, parent, nx * ny, 0);
+  for (let first = 0, below = 0; first < runs.length;) {
+    const sliceStart = runs[first] - (runs[first] % (nx * ny));
+    const end = firstRunFrom(mask, sliceStart + nx * ny);
+    joinNeighbours(runs, parent, first, end, first, nx);
+    if (reach === 'volume') joinNeighbours(runs, parent, first, end, below, nx * ny);
+    [below, first] = [first, end];
+  }
   return labelsOfForest(mask, parent);
 }
 
-/** Joins each run to those that it touches `shift` offsets earlier, but never across a multiple of `period`. */
-function joinNeighbours(runs: Int32Array, parent: Int32Array, shift: number, period: number): void {
-  for (let i = 0, j = 0; i < runs.length; i += 2) {
+/** Joins each run from index `first` up to `end` to those from index `from` that it touches `shift` offsets earlier. */
+function joinNeighbours(
+  runs: Int32Array,
+  parent: Int32Array,
+  first: number,
+  end: number,
+  from: number,
+  shift: number,
+): void {
+  for (let i = first, j = from; i < end; i += 2) {
     const start = runs[i] - shift;
-    const end = runs[i + 1] - shift;
+    const stop = runs[i + 1] - shift;
     while (runs[j + 1] <= start) j += 2;
-    if (runs[j] >= end || (period > 0 && runs[i] % period < shift)) continue;
-    for (let k = j; runs[k] < end; k += 2) {
-      const a = rootOf(parent, i >> 1);
-      const b = rootOf(parent, k >> 1);
-      parent[Math.max(a, b)] = Math.min(a, b);
+    if (runs[j] >= stop) continue;
+    let root = rootOf(parent, i >> 1);
+    for (let k = j; runs[k] < stop; k += 2) {
+      const other = rootOf(parent, k >> 1);
+      const lower = Math.min(root, other);
+      parent[root] = parent[other] = lower;
+      root = lower;
     }
   }
 }
@@ -92,4 +82,57 @@ function joinNeighbours(runs: Int32Array, parent: Int32Array, shift: number, per
 export function rootOf(parent: Int32Array, run: number): number {
   while (parent[run] !== run) run = parent[run] = parent[parent[run]];
   return run;
+}
+
+/** Turns a union-find forest, in which the lower index is the root, into labels. */
+export function labelsOfForest({ runs }: Mask, parent: Int32Array): RunLabels {
+  let count = 0;
+  for (let run = 0; run < parent.length; run++) parent[run] = parent[run] === run ? count++ : parent[parent[run]];
+  const [voxels, firsts] = [new Int32Array(count), new Int32Array(count)];
+  for (let run = parent.length - 1; run >= 0; run--) {
+    voxels[parent[run]] += runs[2 * run + 1] - runs[2 * run];
+    firsts[parent[run]] = runs[2 * run];
+  }
+  return { labels: parent, count, voxels, firsts };
+}
+
+/** For each component, how many of its voxels are on its boundary. */
+export function boundaryCounts(mask: Mask, { labels, voxels }: RunLabels, reach: Reach): Int32Array {
+  const [runs, inner, counts] = [mask.runs, interior(mask, reach).runs, voxels.slice()];
+  for (let i = 0, run = 0; i < inner.length; i += 2) {
+    while (runs[2 * run + 1] <= inner[i]) run++;
+    counts[labels[run]] -= inner[i + 1] - inner[i];
+  }
+  return counts;
+}
+
+function runsOfLabel({ runs }: Mask, labels: Int32Array, label: number): Int32Array {
+  const own = scratchRuns(runs.length);
+  let length = 0;
+  for (let run = 0; run < labels.length; run++) {
+    if (labels[run] !== label) continue;
+    own[length++] = runs[2 * run];
+    own[length++] = runs[2 * run + 1];
+  }
+  return own.slice(0, length);
+}
+
+/** Gives any component's runs. The first call sorts all runs by component, into one array that the results share. */
+export function runsByLabel({ runs }: Mask, { labels, count }: RunLabels): (label: number) => Int32Array {
+  if (count === 1) return () => runs;
+  const sortedRuns = lazy(() => {
+    const ends = new Int32Array(count + 1);
+    for (let run = 0; run < labels.length; run++) ends[labels[run] + 1] += 2;
+    for (let label = 0; label < count; label++) ends[label + 1] += ends[label];
+    const sorted = new Int32Array(runs.length);
+    for (let run = 0; run < labels.length; run++) {
+      sorted[ends[labels[run]]++] = runs[2 * run];
+      sorted[ends[labels[run]]++] = runs[2 * run + 1];
+    }
+    return { sorted, ends };
+  });
+  return (label) => {
+    const { sorted, ends } = sortedRuns();
+    return sorted.subarray(label > 0 ? ends[label - 1] : 0, ends[label]);
+  };
 }

@@ -1,5 +1,5 @@
 import type { Mask } from '../volume/mask.js';
-import { labelsOfForest, partsOf, rootOf, type RunLabels } from './components.js';
+import { labelsOfForest, rootOf, runsByLabel, type RunLabels } from './components.js';
 
 /** The steps along y and z to the rows before a row that touch it. */
 const EARLIER_ROWS = [
@@ -12,7 +12,8 @@ const EARLIER_ROWS = [
 /** Labels the 26-connected components of a mask. About O(runs). */
 export function cornerLabels(mask: Mask): RunLabels {
   const [[nx, ny], runs] = [mask.size, mask.runs];
-  const parent = Int32Array.from({ length: runs.length / 2 }, (_, run) => run);
+  const parent = new Int32Array(runs.length / 2);
+  for (let run = 0; run < parent.length; run++) parent[run] = run;
   for (const [dy, dz] of EARLIER_ROWS) {
     const shift = nx * (dy + ny * dz);
     for (let i = 0, j = 0; i < runs.length; i += 2) {
@@ -31,4 +32,8 @@ export function cornerLabels(mask: Mask): RunLabels {
 }
 
 /** The 26-connected components of a mask, by first voxel. */
-export const cornerComponents = (mask: Mask): Mask[] => partsOf(mask, cornerLabels(mask));
+export function cornerComponents(mask: Mask): Mask[] {
+  const labels = cornerLabels(mask);
+  const runsOf = runsByLabel(mask, labels);
+  return Array.from({ length: labels.count }, (_, label) => ({ size: mask.size, runs: runsOf(label) }));
+}

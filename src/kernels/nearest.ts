@@ -1,4 +1,4 @@
-import type { GridSize, SpacingMm } from '../volume/grid.js';
+import type { SpacingMm } from '../volume/grid.js';
 import { scratchRuns } from '../volume/mask-algebra.js';
 import type { Mask } from '../volume/mask.js';
 
@@ -18,10 +18,11 @@ export class NearestVoxel {
   private readonly firstZ: number;
   private readonly lastZ: number;
   private readonly slices: Int32Array;
-  /** For each row within a slice's extent, its first run in `spans`. */
+  /** For each row within a slice's extent, its first run in `runs`. */
   private readonly rowStarts: Int32Array;
-  /** Each run's first and last x. */
-  private readonly spans: Int32Array;
+  private readonly runs: Int32Array;
+  private readonly width: number;
+  private readonly height: number;
   private foundX: number;
   private foundY: number;
   private foundZ: number;
@@ -34,7 +35,7 @@ export class NearestVoxel {
     this.foundZ = this.firstZ = (firstRow / ny) | 0;
     this.lastZ = runs.length > 0 ? (runs[runs.length - 2] / (nx * ny)) | 0 : -1;
     const slices = (this.slices = new Int32Array(FIELDS * (this.lastZ - this.firstZ + 1)));
-    const spans = (this.spans = new Int32Array(runs.length));
+    [this.runs, this.width, this.height] = [runs, nx, ny];
     const rowStarts = scratchRuns(ny * (this.lastZ - this.firstZ + 1) + 1);
     let rows = 0;
     for (let z = this.firstZ, i = 0, at = 0; z <= this.lastZ; z++, at += FIELDS) {
@@ -46,8 +47,8 @@ export class NearestVoxel {
       for (const sliceEnd = (z + 1) * nx * ny; i < runs.length && runs[i] < sliceEnd; i += 2) {
         for (; runs[i] >= (z * ny + maxY + 1) * nx; maxY++) rowStarts[rows++] = i;
         const rowStart = (z * ny + maxY) * nx;
-        minX = Math.min(minX, (spans[i] = runs[i] - rowStart));
-        maxX = Math.max(maxX, (spans[i + 1] = runs[i + 1] - 1 - rowStart));
+        minX = Math.min(minX, runs[i] - rowStart);
+        maxX = Math.max(maxX, runs[i + 1] - 1 - rowStart);
       }
       slices[at + MIN_X] = minX;
       slices[at + MAX_X] = maxX;
@@ -56,11 +57,6 @@ export class NearestVoxel {
     }
     rowStarts[rows++] = runs.length;
     this.rowStarts = rowStarts.slice(0, rows);
-  }
-
-  /** The offset of the nearest voxel that the latest query found. */
-  foundOffset([nx, ny]: GridSize): number {
-    return this.foundX + nx * (this.foundY + ny * this.foundZ);
   }
 
   /**
@@ -93,13 +89,14 @@ export class NearestVoxel {
   }
 
   private searchSlice(x: number, y: number, z: number, acrossSquared: number, best: number): number {
-    const { slices, rowStarts, spans, spacingX, spacingY } = this;
+    const { slices, rowStarts, runs, width, spacingX, spacingY } = this;
     const at = FIELDS * (z - this.firstZ);
     const minY = slices[at + MIN_Y];
     const maxY = slices[at + MAX_Y];
     if (maxY < minY) return best;
     const leastAlong = square((x - clamp(x, slices[at + MIN_X], slices[at + MAX_X])) * spacingX);
     const firstRow = slices[at + FIRST_ROW];
+    const sliceStart = z * width * this.height;
     const nearestY = clamp(y, minY, maxY);
     for (let step = 1; step >= -1; step -= 2) {
       for (let row = step > 0 ? nearestY : nearestY - 1; row >= minY && row <= maxY; row += step) {
@@ -107,8 +104,9 @@ export class NearestVoxel {
         if (leastAlong + toRow >= best) break;
         this.rowsSearched++;
         const end = rowStarts[firstRow + row + 1];
-        for (let i = rowStarts[firstRow + row]; i < end; i += 2) {
-          const nearestX = clamp(x, spans[i], spans[i + 1]);
+        const rowStart = sliceStart + row * width;
+        for (let i = runBefore(runs, rowStarts[firstRow + row], end, rowStart + x); i < end; i += 2) {
+          const nearestX = clamp(rowStart + x, runs[i], runs[i + 1] - 1) - rowStart;
           const squared = square((x - nearestX) * spacingX) + toRow;
           if (squared < best) {
             best = squared;
@@ -122,6 +120,16 @@ export class NearestVoxel {
     }
     return best;
   }
+}
+
+/** In a row of many runs, skips to one that starts at most a few runs before an offset. */
+function runBefore(runs: Int32Array, first: number, end: number, offset: number): number {
+  while (end - first > 8) {
+    const middle = ((first + end) >> 2) << 1;
+    if (runs[middle] <= offset) first = middle;
+    else end = middle;
+  }
+  return first;
 }
 
 const square = (value: number): number => value * value;

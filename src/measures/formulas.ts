@@ -1,5 +1,5 @@
 // Every measure as a line over what is known of a pair of masks. docs/measures.md states each in words.
-import type { Distances } from './distances.js';
+import { inMm, PERCENTILE, type Distances, type SurfaceFigures } from './distances.js';
 import { describeMeasure, type PairMeasureKey, type Measures } from './keys.js';
 import type { ObjectCounts } from './objects.js';
 
@@ -16,22 +16,25 @@ export interface MeasureSettings {
 
 export const DEFAULT_TOLERANCE_MM = 2;
 export const DEFAULT_MATCH = 0.1;
-const TOLERANCE_SLACK_MM = 1e-6;
+
+/** The distance up to which `nsd` counts a voxel, with slack for rounding. */
+export const nearMmOf = ({ toleranceMm = DEFAULT_TOLERANCE_MM }: MeasureSettings): number => toleranceMm + 1e-6;
 
 /** What the measures of a step need to know of the segmentation S and the reference R. */
 export interface PairFacts {
   readonly segVoxels: number;
   readonly refVoxels: number;
   readonly sharedVoxels: number;
+  surfaces(): SurfaceFigures;
+}
+
+/** What the other measures need besides. Each part is worked out when it is first asked for. */
+export interface FullPairFacts extends PairFacts {
   /** From each voxel of ∂S to ∂R. */
   forward(): Distances;
   /** From each voxel of ∂R to ∂S. */
   backward(): Distances;
   pooled(): Distances;
-}
-
-/** What the other measures need besides. Each part is worked out when it is first asked for. */
-export interface FullPairFacts extends PairFacts {
   readonly gridVoxels: number;
   readonly voxelMm3: number;
   /** From the boundary of S \ R to ∂R. */
@@ -48,7 +51,6 @@ export interface FullPairFacts extends PairFacts {
 
 type Formula<Known> = (known: Known, settings: MeasureSettings) => number;
 
-const itself = (mm: number): number => mm;
 const squared = (mm: number): number => mm * mm;
 const gap = ([a, b]: readonly [number, number]): number => Math.abs(a - b);
 
@@ -60,11 +62,10 @@ function scaledOdet(distances: Distances, c: FullPairFacts, settings: MeasureSet
 export const STEP_FORMULAS = {
   dice: (c) => (2 * c.sharedVoxels) / (c.segVoxels + c.refVoxels),
   jaccard: (c) => c.sharedVoxels / (c.segVoxels + c.refVoxels - c.sharedVoxels),
-  hausdorff: (c) => c.pooled().largest,
-  hd95: (c) => Math.max(c.forward().quantile(0.95), c.backward().quantile(0.95)),
-  assd: (c) => c.pooled().meanOf(itself),
-  nsd: (c, { toleranceMm = DEFAULT_TOLERANCE_MM }) =>
-    c.pooled().countWithin(toleranceMm + TOLERANCE_SLACK_MM) / c.pooled().count,
+  hausdorff: (c) => c.surfaces().largestMm,
+  hd95: (c) => Math.max(c.surfaces().forward95Mm, c.surfaces().backward95Mm),
+  assd: (c) => c.surfaces().meanMm,
+  nsd: (c) => c.surfaces().nearShare,
 } satisfies Partial<Record<PairMeasureKey, Formula<PairFacts>>>;
 
 export const FORMULAS: Record<PairMeasureKey, Formula<FullPairFacts>> = {
@@ -74,14 +75,14 @@ export const FORMULAS: Record<PairMeasureKey, Formula<FullPairFacts>> = {
   tpvf: (c) => c.sharedVoxels / c.refVoxels,
   fpvf: (c) => (c.segVoxels - c.sharedVoxels) / Math.max(c.gridVoxels - c.refVoxels, 1),
   region_hausdorff: (c) => c.regionHausdorffMm(),
-  hd95_pooled: (c) => c.pooled().quantile(0.95),
+  hd95_pooled: (c) => c.pooled().quantile(PERCENTILE),
   rmssd: (c) => Math.sqrt(c.pooled().meanOf(squared)),
-  pmme: (c) => c.forward().meanOf(itself),
+  pmme: (c) => c.forward().meanOf(inMm),
   pmmse: (c) => c.forward().meanOf(squared),
   pfom: (c) => c.forward().sumOf((mm) => 1 / (1 + squared(mm) / 9)) / Math.max(c.forward().count, c.backward().count),
   adbd: (c) => gap(c.meanDepthsMm()),
-  odi: (c) => c.over().meanOf(itself),
-  udi: (c) => c.under().meanOf(itself),
+  odi: (c) => c.over().meanOf(inMm),
+  udi: (c) => c.under().meanOf(inMm),
   sodi: (c, settings) => scaledOdet(c.over(), c, settings),
   sudi: (c, settings) => scaledOdet(c.under(), c, settings),
   pad: (c) => gap(c.principalVariancesMm2()),

@@ -2,7 +2,8 @@
 import { createRequire } from 'node:module';
 import { boundary } from '../kernels/boundary.js';
 import { components } from '../kernels/components.js';
-import { squaredDistanceSlices, squaredDistanceTransform } from '../kernels/distance-transform.js';
+import { squaredDistanceTransform } from '../kernels/distance-transform.js';
+import { SliceTransform } from '../kernels/slice-transform.js';
 import { wholeBox } from '../volume/box.js';
 import { toDense } from '../volume/dense.js';
 import { AXES, voxelAt, voxelsIn, type SpacingMm } from '../volume/grid.js';
@@ -45,12 +46,16 @@ export function principalVarianceMm2(mask: Mask, spacingMm: SpacingMm): number {
 
 /** The root mean square difference between the distances to two non-empty masks, over the whole grid. */
 export function baddeleyMm(a: Mask, b: Mask, spacingMm: SpacingMm): number {
-  const [slicesOfA, slicesOfB] = [a, b].map((mask) =>
-    squaredDistanceSlices(mask, boundingBox(mask) ?? wholeBox(mask.size), spacingMm),
+  const [nx, ny, nz] = a.size;
+  const [ofA, ofB] = [a, b].map(
+    (mask) => new SliceTransform(mask, boundingBox(mask) ?? wholeBox(mask.size), spacingMm),
   );
+  const [toA, toB] = [new Float64Array(nx * ny), new Float64Array(nx * ny)];
   let total = 0;
-  for (let z = 0; z < a.size[2]; z++) {
-    const [toA, toB] = [slicesOfA(z), slicesOfB(z)];
+  for (let z = 0; z < nz; z++) {
+    const slice = { start: [0, 0, z], size: [nx, ny, 1] } as const;
+    ofA.write(slice, toA);
+    ofB.write(slice, toB);
     for (let i = 0; i < toA.length; i++) total += (Math.sqrt(toA[i]) - Math.sqrt(toB[i])) ** 2;
   }
   return Math.sqrt(total / voxelsIn(a.size));

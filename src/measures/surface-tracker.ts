@@ -1,83 +1,80 @@
+// The distances between a changing mask's boundary and the reference's. The method follows the mask: after a small
+// change only the distances near it are looked at again, and after a large one all are measured afresh.
 import { boundary } from '../kernels/boundary.js';
-import { NearestVoxel } from '../kernels/nearest.js';
-import { growBox, lastVoxel, type Box } from '../volume/box.js';
+import { growBox } from '../volume/box.js';
 import type { SpacingMm } from '../volume/grid.js';
-import { difference, subtract } from '../volume/mask-algebra.js';
-import { boundingBox, emptyMask, hasOffset, rowsThrough, voxelCount, type Mask } from '../volume/mask.js';
+import { differenceUpTo, subtract, union } from '../volume/mask-algebra.js';
+import { boundingBox, emptyMask, isEmpty, rowsThrough, voxelCount, type Mask } from '../volume/mask.js';
+import { BackwardDistances } from './backward-distances.js';
+import { Digest } from './digest.js';
+import { Distances, surfaceFigures, type SurfaceFigures } from './distances.js';
 import { referenceSurface, type ReferenceSurface } from './reference-surface.js';
-import { Tally } from './tally.js';
+import { distancesFrom, Tally } from './tally.js';
 
-const SLACK_MM2 = 1e-6;
+/** Where the methods part. Tests set other values, to reach every method with small masks. */
+export interface Thresholds {
+  /** A change is large if it has more runs than this share of the new mask's. */
+  readonly largeShare: number;
+  /** After a large change, a boundary of more voxels than this, and than twice the reference's, goes into a `Digest`. */
+  readonly raggedVoxels: number;
+}
 
-/** Keeps the distances between a changing mask's boundary and the reference's, looking again only where it must. */
+const THRESHOLDS: Thresholds = { largeShare: 0.3, raggedVoxels: 2 ** 18 };
+
 export class SurfaceTracker {
-  /** From each voxel of the mask's boundary to the reference's, and the other way. */
-  readonly forward = new Tally();
-  readonly backward = new Tally();
-  private mask: Mask;
   private readonly reference: ReferenceSurface;
-  /** For each voxel of the reference's boundary, its squared distance to the mask's, and the nearest voxel there. */
-  private readonly squaredToMask: Float64Array;
-  private readonly nearestInMask: Int32Array;
+  private readonly backward: BackwardDistances;
+  private mask: Mask;
+  /** The mask's boundary, and the distances from it to the reference's. Null after a digest, which keeps neither. */
+  private forward: { readonly edge: Mask; readonly distances: Distances } | null = null;
+  private figures: SurfaceFigures | null = null;
 
+  /** A distance up to `nearMm` is within the tolerance. The reference is not empty. */
   constructor(
     reference: Mask,
-    private readonly spacingMm: SpacingMm,
+    spacingMm: SpacingMm,
+    private readonly nearMm: number,
+    private readonly thresholds = THRESHOLDS,
   ) {
     this.mask = emptyMask(reference.size);
     this.reference = referenceSurface(reference, spacingMm);
-    this.squaredToMask = new Float64Array(voxelCount(this.reference.edge)).fill(Infinity);
-    this.nearestInMask = new Int32Array(this.squaredToMask.length).fill(-1);
-    this.backward.add(Infinity, this.squaredToMask.length);
+    this.backward = new BackwardDistances(this.reference.edge, spacingMm);
   }
 
-  follow(mask: Mask): void {
-    const edited = boundingBox(difference(this.mask, mask));
-    if (!edited) return;
+  /** The figures of the next mask, which is not empty. */
+  follow(mask: Mask): SurfaceFigures {
+    const change = this.figures && differenceUpTo(this.mask, mask, (this.thresholds.largeShare * mask.runs.length) / 2);
+    if (this.figures && change && isEmpty(change)) return this.figures;
+    this.figures = change && this.forward ? this.nearChange(mask, change, this.forward) : this.afresh(mask, !change);
+    this.mask = mask;
+    return this.figures;
+  }
+
+  private afresh(mask: Mask, mayDigest: boolean): SurfaceFigures {
+    const { field } = this.reference;
+    const edge = boundary(mask);
+    const voxels = voxelCount(edge);
+    const backward = this.backward.afresh(edge);
+    if (mayDigest && voxels > Math.max(this.thresholds.raggedVoxels, 2 * backward.count)) {
+      const digest = new Digest(voxels, this.nearMm);
+      field.measure(edge, (squared) => digest.addAll(squared));
+      this.forward = null;
+      return digest.figuresWith(backward);
+    }
+    this.forward = { edge, distances: distancesFrom(edge, field, true) };
+    return surfaceFigures(this.forward.distances, backward, this.nearMm);
+  }
+
+  private nearChange(mask: Mask, change: Mask, old: NonNullable<SurfaceTracker['forward']>): SurfaceFigures {
     // The boundary changes only within a voxel of the edit. Cut one voxel farther out, both masks get the same cut faces.
-    const around = growBox(edited, [2, 2, 2], mask.size);
+    const around = growBox(boundingBox(change) ?? { start: [0, 0, 0], size: mask.size }, [2, 2, 2], mask.size);
     const [before, after] = [this.mask, mask].map((whole) => boundary(rowsThrough(whole, around)));
     const [gained, lost] = [subtract(after, before), subtract(before, after)];
-    this.mask = mask;
-    const changed = growBox(edited, [1, 1, 1], mask.size);
-    this.reference.expect(changed);
-    this.forward.addDistances(gained, this.reference).addDistances(lost, this.reference, -1);
-    this.updateBackward(gained, lost, changed);
+    const tally = new Tally();
+    this.reference.field.measure(gained, (squared) => tally.addAll(squared), true);
+    this.reference.field.measure(lost, (squared) => tally.addAll(squared, -1), true);
+    const edge = union(subtract(old.edge, lost), gained);
+    this.forward = { edge, distances: old.distances.changedBy(tally.distances()) };
+    return surfaceFigures(this.forward.distances, this.backward.afterChange(edge, gained, lost, around), this.nearMm);
   }
-
-  /** A distance shrinks only to a gained voxel, and grows only where a lost voxel was the nearest. */
-  private updateBackward(gained: Mask, lost: Mask, changed: Box): void {
-    const { squaredToMask, nearestInMask, spacingMm, backward } = this;
-    const { size, runs } = this.reference.edge;
-    const toGained = new NearestVoxel(gained, spacingMm);
-    let toEdge: NearestVoxel | undefined;
-    const [[x0, y0, z0], [x1, y1, z1], [sx, sy, sz], [nx, ny]] = [changed.start, lastVoxel(changed), spacingMm, size];
-    for (let i = 0, index = 0; i < runs.length; i += 2) {
-      const row = (runs[i] / nx) | 0;
-      const z = (row / ny) | 0;
-      const y = row - z * ny;
-      const rowToBox = outside(y, y0, y1, sy) + outside(z, z0, z1, sz);
-      for (let x = runs[i] - row * nx, end = runs[i + 1] - row * nx; x < end; x++, index++) {
-        const before = squaredToMask[index];
-        const limit = before + SLACK_MM2;
-        if (rowToBox > limit || rowToBox + outside(x, x0, x1, sx) > limit) continue;
-        let search = toGained;
-        let after = search.squaredFrom(x, y, z, before);
-        if (after >= before) {
-          if (!hasOffset(lost, nearestInMask[index])) continue;
-          search = toEdge ??= new NearestVoxel(boundary(this.mask), spacingMm);
-          after = search.squaredFrom(x, y, z);
-        }
-        nearestInMask[index] = search.foundOffset(size);
-        backward.add(before, -1);
-        backward.add((squaredToMask[index] = after), 1);
-      }
-    }
-  }
-}
-
-/** The squared distance from an index to a range of indices. */
-function outside(index: number, first: number, last: number, spacingMm: number): number {
-  const mm = (index < first ? first - index : index > last ? index - last : 0) * spacingMm;
-  return mm * mm;
 }

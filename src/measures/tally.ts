@@ -1,4 +1,5 @@
-import { forEachVoxel, type Mask } from '../volume/mask.js';
+import type { DistanceField } from '../kernels/distance-field.js';
+import type { Mask } from '../volume/mask.js';
 import { Distances } from './distances.js';
 
 const FREE = -1;
@@ -6,41 +7,36 @@ const HASHED = new Float64Array(1);
 const HASHED_WORDS = new Int32Array(HASHED.buffer);
 
 /**
- * How often each squared distance occurs. On a lattice few values do, so a tally is small, takes values out as
- * cheaply as in, and gives the same sums whatever the order in which they came. It is a hash table with linear
- * probing in typed arrays, since a Map would box every key.
+ * How often each squared distance was added, less how often it was taken out. On a lattice few values occur, so a
+ * tally is small. It is a hash table with linear probing in typed arrays, since a Map would box every key.
  */
 export class Tally {
-  private keys = new Float64Array(64).fill(FREE);
-  private counts = new Int32Array(64);
-  /** The keys at the last call of `distances`, in rising order, and those that have come since. */
-  private sorted = new Float64Array(0);
-  private fresh: number[] = [];
+  private keys = new Float64Array(256).fill(FREE);
+  private counts = new Int32Array(256);
+  private used = 0;
 
   add(squaredMm2: number, times: number): void {
     const slot = this.slotOf(squaredMm2);
     this.counts[slot] += times;
     if (this.keys[slot] !== FREE) return;
     this.keys[slot] = squaredMm2;
-    if (2 * (this.sorted.length + this.fresh.push(squaredMm2)) > this.keys.length) this.grow();
+    if (2 * ++this.used > this.keys.length) this.grow();
   }
 
-  /** Adds the distance from each voxel of `from` to the target, or with `times` −1 takes it out. */
-  addDistances(from: Mask, target: { squaredFrom(x: number, y: number, z: number): number }, times: 1 | -1 = 1): this {
-    forEachVoxel(from, (x, y, z) => this.add(target.squaredFrom(x, y, z), times));
-    return this;
+  addAll(squaredMm2: Float64Array, times: 1 | -1 = 1): void {
+    for (let i = 0; i < squaredMm2.length; i++) this.add(squaredMm2[i], times);
   }
 
+  /** As a list. Where distances were taken out, it serves only to be added to one that has them. */
   distances(): Distances {
-    const sorted = this.sortedKeys();
-    const valuesMm = new Float64Array(sorted.length);
-    const times = new Int32Array(sorted.length);
+    const { keys, counts } = this;
+    let values = new Float64Array(this.used);
     let length = 0;
-    for (let i = 0; i < sorted.length; i++) {
-      times[length] = this.counts[this.slotOf(sorted[i])];
-      if (times[length] > 0) valuesMm[length++] = Math.sqrt(sorted[i]);
-    }
-    return new Distances(valuesMm.subarray(0, length), times.subarray(0, length));
+    for (let slot = 0; slot < keys.length; slot++) if (counts[slot] !== 0) values[length++] = keys[slot];
+    values = values.subarray(0, length).sort();
+    const times = new Int32Array(length);
+    for (let i = 0; i < length; i++) times[i] = counts[this.slotOf(values[i])];
+    return new Distances(values, times);
   }
 
   private slotOf(key: number): number {
@@ -63,15 +59,11 @@ export class Tally {
       this.counts[slot] = counts[old];
     }
   }
+}
 
-  private sortedKeys(): Float64Array {
-    if (this.fresh.length === 0) return this.sorted;
-    const [known, fresh] = [this.sorted, new Float64Array(this.fresh).sort()];
-    const merged = new Float64Array(known.length + fresh.length);
-    for (let i = 0, j = 0; i + j < merged.length;) {
-      merged[i + j] = j === fresh.length || (i < known.length && known[i] < fresh[j]) ? known[i++] : fresh[j++];
-    }
-    this.fresh = [];
-    return (this.sorted = merged);
-  }
+/** The distance from each voxel of a mask to a field's target. */
+export function distancesFrom(from: Mask, field: DistanceField, keepsTables = false): Distances {
+  const tally = new Tally();
+  field.measure(from, (squared) => tally.addAll(squared), keepsTables);
+  return tally.distances();
 }

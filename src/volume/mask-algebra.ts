@@ -67,4 +67,33 @@ export function subtract(a: Mask, b: Mask): Mask {
 }
 
 /** The voxels in which two masks differ. Applied to a mask and such a difference, it gives the other mask. */
-export const difference = (a: Mask, b: Mask): Mask => union(subtract(a, b), subtract(b, a));
+export const difference = (a: Mask, b: Mask): Mask => differenceUpTo(a, b, Infinity) as Mask;
+
+/** The same, or null as soon as it is known to have more than `mostRuns` runs. */
+export function differenceUpTo(a: Mask, b: Mask, mostRuns: number): Mask | null {
+  const [p, q, nx] = [a.runs, b.runs, a.size[0]];
+  const out = scratchRuns(p.length + q.length);
+  const mostEnds = Math.min(2 * mostRuns, p.length + q.length);
+  let [i, j, length] = [0, 0, 0];
+  // The ends of runs are merged, and equal ones cancel, unless a run would then go on into the next row.
+  while (i < p.length && j < q.length) {
+    const [mine, theirs] = [p[i], q[j]];
+    if (mine !== theirs) {
+      const isMine = (mine - theirs) >>> 31;
+      out[length++] = theirs + ((mine - theirs) & -isMine);
+      i += isMine;
+      j += 1 - isMine;
+      if (length > mostEnds) return null;
+    } else if ((i ^ j) & 1 && mine % nx === 0) {
+      // One mask's run ends with its row, and the other's begins the next.
+      out[length++] = i & 1 ? p[i++] : q[j++];
+    } else {
+      i++;
+      j++;
+    }
+  }
+  const rest = i < p.length ? p.subarray(i) : q.subarray(j);
+  if (length + rest.length > mostEnds) return null;
+  out.set(rest, length);
+  return { size: a.size, runs: out.slice(0, length + rest.length) };
+}

@@ -1,13 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { boundary } from '../../src/kernels/boundary.js';
-import { components } from '../../src/kernels/components.js';
-import { squaredDistanceSlices, squaredDistanceTransform } from '../../src/kernels/distance-transform.js';
+import { components, largestInSlice } from '../../src/kernels/components.js';
+import { DistanceField } from '../../src/kernels/distance-field.js';
+import { squaredDistanceTransform } from '../../src/kernels/distance-transform.js';
 import { largestDistanceMm, NearestVoxel } from '../../src/kernels/nearest.js';
 import { reslice } from '../../src/kernels/reslice.js';
+import { SliceTransform } from '../../src/kernels/slice-transform.js';
 import { fromDense, toDense, withBox } from '../../src/volume/dense.js';
-import { difference, intersect, subtract, union } from '../../src/volume/mask-algebra.js';
-import { boundingBox, maskOfVoxels, voxelsOf } from '../../src/volume/mask.js';
+import { offsetOf } from '../../src/volume/grid.js';
+import { difference, differenceUpTo, intersect, subtract, union } from '../../src/volume/mask-algebra.js';
+import { boundingBox, isEmpty, maskOfVoxels, slab, voxelsOf } from '../../src/volume/mask.js';
 import { inViewOrder, VIEWS } from '../../src/volume/view.js';
 import {
   allVoxels,
@@ -30,6 +33,8 @@ test('set operations equal those on single voxels', () =>
     expect(intersect(a, b)).toEqual(where((p, q) => p && q));
     expect(subtract(a, b)).toEqual(where((p, q) => p && !q));
     expect(difference(a, b)).toEqual(where((p, q) => p !== q));
+    const runs = difference(a, b).runs.length / 2;
+    expect([differenceUpTo(a, b, runs), differenceUpTo(a, b, runs - 1)]).toEqual([difference(a, b), null]);
   }, 2));
 
 test('a box that reaches past the grid carries the voxels within it', () =>
@@ -55,12 +60,33 @@ test.each([
   }),
 );
 
+test("a slice's largest component is the first of the largest", () =>
+  holds(({ grid: { size }, masks: [mask] }) => {
+    const slice = slab(mask, size[2] >> 1, size[2] >> 1);
+    fc.pre(!isEmpty(slice));
+    expect(largestInSlice(slice)).toEqual(components(slice, 'slice').reduce((a, b) => (b.voxels > a.voxels ? b : a)));
+  }));
+
+test('a field gives the bits of the transform, whether it searches, transforms or looks up', () =>
+  holds(({ grid: { size, spacingMm }, masks: [target, ...others] }) => {
+    const transform = squaredDistanceTransform(toDense(target), size, spacingMm);
+    const field = new DistanceField(target, spacingMm);
+    for (const [turn, from] of [...others, maskWhere(size, () => true), ...others].entries()) {
+      const found = [];
+      field.measure(from, (squared) => found.push(...squared), turn !== 1);
+      expect(found).toEqual(voxelsOf(from).map((voxel) => transform[offsetOf(voxel, size)]));
+    }
+  }, 4));
+
 test('all three ways to a distance give the same bits, and equal a search of all voxels', () =>
   holds(({ grid: { size, spacingMm }, masks: [mask, other] }) => {
     const voxels = voxelsOf(mask);
     const transform = squaredDistanceTransform(toDense(mask), size, spacingMm);
-    const sliceAt = squaredDistanceSlices(mask, boundingBox(mask) ?? { start: [0, 0, 0], size }, spacingMm);
-    const sliced = Array.from({ length: size[2] }, (_, z) => [...sliceAt(z)]).flat();
+    const slices = new SliceTransform(mask, boundingBox(mask) ?? { start: [0, 0, 0], size }, spacingMm);
+    const sliced = new Float64Array(transform.length).fill(Infinity);
+    for (let z = size[2] - 1; z >= 0; z--) {
+      slices.write({ start: [0, 0, z], size: [size[0], size[1], 1] }, sliced.subarray(z * size[0] * size[1]));
+    }
     const nearest = new NearestVoxel(mask, spacingMm);
     const wrong = allVoxels(size).filter((voxel, offset) => {
       const expected = slowDistanceMm(voxel, voxels, spacingMm);

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { assessor } from '../../src/measures/assess.js';
 import { ALL_MEASURES } from '../../src/measures/keys.js';
 import { measureMasks } from '../../src/measures/measure.js';
-import { ReferenceSurface } from '../../src/measures/reference-surface.js';
-import { subtract } from '../../src/volume/mask-algebra.js';
+import { SurfaceTracker } from '../../src/measures/surface-tracker.js';
+import { difference, subtract } from '../../src/volume/mask-algebra.js';
 import { emptyMask, isEmpty, maskOfVoxels, voxelsOf } from '../../src/volume/mask.js';
 import { allVoxels, block, scenes, slowBoundary, slowComponents, slowDistanceMm } from '../support/shapes.js';
 
@@ -131,17 +131,22 @@ test('empty masks give stated values, and null for the rest', () => {
   expect(measured(some, none)).toEqual({ ...oneEmpty, fpvf: 0.2 });
 });
 
-test('the table of distances, once it pays, gives the bits of the search', () => {
-  const size = [40, 30, 20] as const;
-  const spacingMm = [0.7, 0.7, 1.1] as const;
-  const reference = subtract(block(size, [12, 8, 5], [25, 20, 13]), block(size, [15, 0, 7], [20, 14, 19]));
-  const surface = new ReferenceSurface(reference, spacingMm);
-  const everywhere = () => allVoxels(size).map(([x, y, z]) => surface.squaredFrom(x, y, z));
-  const corner = block(size, [0, 0, 0], [9, 9, 9]);
-  const [searched, farthest] = [everywhere(), surface.largestDistanceMm(corner)];
-  expect(surface['table']).toHaveLength(0);
-  surface.expect({ start: [3, 2, 1], size: [30, 25, 15] });
-  expect(surface['table']).toHaveLength(30 * 25 * 15);
-  expect(everywhere()).toEqual(searched);
-  expect(surface.largestDistanceMm(corner)).toBe(farthest);
+test.each([
+  { method: 'near the change', thresholds: { largeShare: Infinity, raggedVoxels: Infinity }, digits: Infinity },
+  { method: 'afresh', thresholds: { largeShare: 0, raggedVoxels: Infinity }, digits: Infinity },
+  { method: 'as a digest, and near the change after it', thresholds: { largeShare: 0.5, raggedVoxels: 0 }, digits: 11 },
+])('surface distances measured $method equal the definition', ({ thresholds, digits }) => {
+  const property = fc.property(scenes(4, 11), ({ grid, masks: [ref, ...masks] }) => {
+    fc.pre(!isEmpty(ref));
+    const tracker = new SurfaceTracker(ref, grid.spacingMm, 2.000001, thresholds);
+    const [full, dot] = [block(grid.size, [0, 0, 0], [20, 20, 20]), block(grid.size, [0, 0, 0], [1, 1, 1])];
+    const sequence = masks.flatMap((each) => [each, difference(each, full), difference(difference(each, full), dot)]);
+    for (const mask of sequence.filter((each) => !isEmpty(each))) {
+      const { largestMm, meanMm, nearShare, forward95Mm, backward95Mm } = tracker.follow(mask);
+      const { assd, ...plain } = measureMasks(mask, ref, grid.spacingMm, ['hausdorff', 'hd95', 'nsd', 'assd']);
+      expect({ hausdorff: largestMm, hd95: Math.max(forward95Mm, backward95Mm), nsd: nearShare }).toEqual(plain);
+      expect(Math.abs(meanMm - assd)).toBeLessThanOrEqual(10 ** -digits);
+    }
+  });
+  fc.assert(property, { seed: 21, numRuns: 50 });
 });

@@ -1,0 +1,88 @@
+import type { Box } from '../volume/box.js';
+import type { SpacingMm } from '../volume/grid.js';
+import { forEachVoxel, type Mask } from '../volume/mask.js';
+import { Envelope } from './envelope.js';
+
+/**
+ * The exact distance transform of a mask, for any rectangle of any slice across z. It keeps the mask as columns along
+ * z, so its memory follows the mask and not the grid. A rectangle costs O(columns + its height × the mask's width).
+ */
+export class SliceTransform {
+  /** Each x at which the mask has voxels, and where the columns of that plane begin. */
+  private readonly planeX: Int32Array;
+  private readonly planeStarts: Int32Array;
+  /** Each column's y, and where its voxels begin in `voxelZ`. */
+  private readonly columnY: Int32Array;
+  private readonly columnStarts: Int32Array;
+  private readonly voxelZ: Int32Array;
+  /** Each column's voxel that was nearest to the latest slice, and its squared distance in mm². */
+  private readonly nearest: Int32Array;
+  private readonly alongZ: Float64Array;
+  private readonly alongY: Envelope;
+  private readonly alongX: Envelope;
+  /** For each row of a rectangle and each plane, the squared distance within that plane. */
+  private inPlanes = new Float64Array(0);
+
+  /** `box` holds the mask, which is not empty. */
+  constructor(
+    mask: Mask,
+    { start: [x0, y0], size: [width, height] }: Box,
+    private readonly spacingMm: SpacingMm,
+  ) {
+    const next = new Int32Array(width * height);
+    forEachVoxel(mask, (x, y) => next[(x - x0) * height + y - y0]++);
+    const [planeX, planeStarts, columnY, columnStarts] = [[], [0], [], [0]] as number[][];
+    let voxels = 0;
+    for (let x = 0; x < width; x++) {
+      for (let y = 0, at = x * height; y < height; y++, at++) {
+        const count = next[at];
+        if (count === 0) continue;
+        next[at] = voxels;
+        columnY.push(y0 + y);
+        columnStarts.push((voxels += count));
+      }
+      if (columnY.length === planeStarts.at(-1)) continue;
+      planeX.push(x0 + x);
+      planeStarts.push(columnY.length);
+    }
+    const voxelZ = (this.voxelZ = new Int32Array(voxels));
+    forEachVoxel(mask, (x, y, z) => (voxelZ[next[(x - x0) * height + y - y0]++] = z));
+    this.planeX = new Int32Array(planeX);
+    this.planeStarts = new Int32Array(planeStarts);
+    this.columnY = new Int32Array(columnY);
+    this.columnStarts = new Int32Array(columnStarts);
+    this.nearest = this.columnStarts.slice(0, -1);
+    this.alongZ = new Float64Array(columnY.length);
+    this.alongY = new Envelope(height, spacingMm[1]);
+    this.alongX = new Envelope(width, spacingMm[0]);
+  }
+
+  /** Writes the squared distances in mm² from the voxels of a box that is one slice thick, x fastest. */
+  write({ start: [x0, y0, z], size: [width, height] }: Box, out: Float64Array): void {
+    const { planeX, planeStarts, columnY, alongZ, alongY, alongX } = this;
+    const planes = planeX.length;
+    if (this.inPlanes.length < planes * height) this.inPlanes = new Float64Array(planes * height);
+    this.moveTo(z);
+    for (let plane = 0; plane < planes; plane++) {
+      alongY.set(columnY, alongZ, planeStarts[plane], planeStarts[plane + 1]);
+      alongY.write(y0, y0 + height, this.inPlanes, plane, planes);
+    }
+    for (let row = 0; row < height; row++) {
+      alongX.set(planeX, this.inPlanes.subarray(row * planes), 0, planes);
+      alongX.write(x0, x0 + width, out, row * width, 1);
+    }
+  }
+
+  private moveTo(z: number): void {
+    const { columnStarts, voxelZ, nearest, alongZ } = this;
+    const spacingMm = this.spacingMm[2];
+    for (let column = 0; column < nearest.length; column++) {
+      let at = nearest[column];
+      while (at + 1 < columnStarts[column + 1] && voxelZ[at] + voxelZ[at + 1] < 2 * z) at++;
+      while (at > columnStarts[column] && voxelZ[at] + voxelZ[at - 1] > 2 * z) at--;
+      nearest[column] = at;
+      const mm = (z - voxelZ[at]) * spacingMm;
+      alongZ[column] = mm * mm;
+    }
+  }
+}
