@@ -2,10 +2,13 @@
 import { seededRandom, type Random } from '../../src/base/random.js';
 import type { Case } from '../../src/cases/case.js';
 import { ellipsoid, maskOfSolids, moved, randomDirection } from '../../src/cases/phantom/solids.js';
-import { GESTURES, type Interaction } from '../../src/editing/contract.js';
+import { SLICE_GESTURES, type Interaction } from '../../src/editing/contract.js';
+import { infoOf } from '../../src/editing/driver.js';
 import { isFailure, type EditorHost, type EditRequest } from '../../src/editing/host.js';
+import { supervise } from '../../src/editing/supervise.js';
 import { boxMask } from '../../src/volume/dense.js';
 import { perAxis, plainGrid, voxelVolumeMm3, type Grid, type Voxel, type Xyz } from '../../src/volume/grid.js';
+import { asOnlyLabel, maskOfLabel, ONLY_LABEL } from '../../src/volume/label-masks.js';
 import { union } from '../../src/volume/mask-algebra.js';
 import { voxelCount, type Mask } from '../../src/volume/mask.js';
 
@@ -17,24 +20,19 @@ export type Version = (theCase: Case) => EditorHost;
 
 export const versionOf =
   (tool: Tool): Version =>
-  (theCase) => {
-    let edit: ReturnType<Tool>;
-    return {
-      hello: async () => ({
-        name: 'tool',
-        version: null,
-        accepts: GESTURES,
-        needsImage: false,
-        options: {},
-        ranges: {},
-      }),
-      open: async ({ seed }) => ((edit = tool(theCase, seed)), null),
-      edit: async (request) => ({ mask: edit(request), refused: false }),
-      close: async () => null,
-      takeLog: () => '',
+  (theCase) =>
+    supervise(() => ({
+      hello: async () => infoOf({ name: 'tool', accepts: SLICE_GESTURES, options: {} }),
+      async open({ seed }) {
+        const edit = tool(theCase, seed);
+        return {
+          edit: async ({ masks, ...request }) =>
+            asOnlyLabel(edit({ ...request, mask: maskOfLabel(masks, ONLY_LABEL) })),
+          close: async () => {},
+        };
+      },
       stop: async () => {},
-    };
-  };
+    }));
 
 /** Places are in mm along the grid's own axes. */
 export const placeMm = (voxel: Voxel, { spacingMm }: Grid): Xyz => perAxis((axis) => voxel[axis] * spacingMm[axis]);

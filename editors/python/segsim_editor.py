@@ -18,13 +18,15 @@ import json
 import os
 import sys
 import traceback
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Callable, Mapping, Sequence, TextIO, Union
+from typing import Any, Callable, TextIO, Union
 
 import numpy as np
 
-__all__ = ["REFUSED", "Case", "Interaction", "Stroke", "serve"]
+__all__ = ["REFUSED", "Case", "Editor", "Interaction", "Stroke", "serve"]
 
 REFUSED = "refused"
 """Return this to keep the mask as it is. It is no failure."""
@@ -43,17 +45,21 @@ class Stroke:
 
 
 class Interaction:
-    """One input by the user, in one slice. A click is a stroke of one voxel; a box is one of two opposite corners."""
+    """One input by the user. A click is a stroke of one voxel; a box or a box3d is one of two opposite corners."""
 
     def __init__(self, request: Message) -> None:
         given = request["interaction"]
         self.step: int = request["step"]
         self.undo: bool = request.get("undo", False)
         """The user took the previous edit back. An editor with a memory drops that input."""
+        self.mask_replaced: bool = request.get("mask_replaced", False)
+        """The mask is not this session's own last answer. An editor that keeps a copy of it loads it again."""
         self.kind: str = given["kind"]
         self.intent: str = given["intent"]
-        self.value: int = int(self.intent == "add")
-        """What the region to change should become: 1 or 0."""
+        self.label: int = given.get("label", 1)
+        """The label to add or remove. It is 1 unless the editor says `labels=True`."""
+        self.value: int = self.label if self.intent == "add" else 0
+        """What the region to change should become: the label, or 0."""
         self.view: str = given["view"]
         self.axis_zyx: int = 2 - given["axis"]
         """The array axis across the slice: 0 for an axial one."""
@@ -83,14 +89,67 @@ class Case:
         self.direction_xyz: tuple[float, ...] = tuple(request["direction"])
         """Nine numbers, as SimpleITK's SetDirection takes them."""
         self.options: dict[str, Any] = {**defaults, **request.get("options", {})}
+        self.labels: dict[int, str] = {int(label): name for label, name in request.get("labels", {}).items()}
+        """The name of each label, for an editor that says `labels=True`."""
+        self.prompts: list[Interaction] = []
+        """All inputs so far, the present one included, without those that the user took back."""
 
     @cached_property
     def image_zyx(self) -> np.ndarray | None:
-        return _read_nrrd(self._request["image"], self.shape_zyx) if self._request["image"] else None
+        return self._image(self._request["image"]) if self._request["image"] else None
+
+    @cached_property
+    def images_zyx(self) -> dict[str, np.ndarray]:
+        """Every channel by its name, where the case names them. `image_zyx` is the first."""
+        return {each["name"]: self._image(each["path"]) for each in self._request.get("images", [])}
 
     @cached_property
     def initial_mask_zyx(self) -> np.ndarray:
         return _read_nrrd(self._request["mask"], self.shape_zyx)
+
+    def _image(self, path: str) -> np.ndarray:
+        """The sessions of a case's labels share one array, so none of them may write to it."""
+        if "session" not in self._request:
+            return _read_nrrd(path, self.shape_zyx)
+        image = _shared_images.get(path)
+        if image is None:
+            image = _shared_images[path] = _read_nrrd(path, self.shape_zyx)
+            image.flags.writeable = False
+        return image
+
+
+_shared_images: weakref.WeakValueDictionary[str, np.ndarray] = weakref.WeakValueDictionary()
+
+
+@dataclass(frozen=True)
+class Editor:
+    """An editor with all that it says of itself. `segsim.editor` makes one, from the arguments of `serve`."""
+
+    implementation: Callable[..., Any]
+    name: str
+    accepts: Sequence[str]
+    version: str | None = None
+    needs_image: bool = False
+    options: Options | None = None
+    ranges: dict[str, tuple[float, float]] | None = None
+    labels: bool = False
+    start: bool | Callable[[Case], Any] = False
+    takes_mask: bool = True
+    slicewise: bool = False
+
+    def serve(self) -> None:
+        """Answers segsim until it closes stdin."""
+        requests, answers = _take_over_stdio()
+        responder = Responder(self)
+        for line in requests:
+            try:
+                answer = responder.answer(json.loads(line))
+            except Exception as error:
+                traceback.print_exc()
+                answer = error_answer(error)
+            sys.stdout.flush()
+            sys.stderr.flush()
+            print(json.dumps(answer), file=answers, flush=True)
 
 
 def serve(
@@ -102,41 +161,102 @@ def serve(
     needs_image: bool = False,
     options: Options | None = None,
     ranges: dict[str, tuple[float, float]] | None = None,
+    labels: bool = False,
+    start: bool | Callable[[Case], Any] = False,
+    takes_mask: bool = True,
+    slicewise: bool = False,
 ) -> None:
     """Answers segsim until it closes stdin.
 
     `editor` is a function `edit(mask_zyx, interaction, case)`, or a class that is made anew for each case as
     `Editor(case)`, with `edit(mask_zyx, interaction)` and perhaps `close()`. `edit` may change its mask in place. It
-    returns the whole new mask as booleans or as 0 and 1, or REFUSED. `options` names each option with its default,
-    and `ranges` the least and the most that those which are numbers may be.
+    returns the whole new mask as booleans or as 0 and 1, or REFUSED.
+
+    options     Each option with its default.
+    ranges      The least and the most that the options which are numbers may be.
+    labels      The mask is a label map, and so is the answer.
+    start       A function `predict(case)` that gives a first mask without a prompt, or True for a class with `start()`.
+    takes_mask  False for an editor that works from its prompts alone.
+    slicewise   True for one that changes only the prompt's slice.
     """
-    requests, answers = _take_over_stdio()
-    hello = {"name": name, "version": version, "accepts": list(accepts), "needs_image": needs_image}
-    hello.update(options=options, ranges=ranges)
-    case = session = None
-    for line in requests:
-        try:
-            request = json.loads(line)
-            if request["type"] == "hello":
-                answer = {"type": "hello", **hello}
-            elif request["type"] == "open":
-                case = Case(request, options or {})
-                session = editor(case) if isinstance(editor, type) else _FunctionSession(editor, case)
-                answer = {"type": "ready"}
-            elif request["type"] == "edit":
-                answer = {"type": _edit(session, case, request)}
-            elif request["type"] == "close":
-                getattr(session, "close", lambda: None)()
-                case = session = None
-                answer = {"type": "closed"}
-            else:
-                raise ValueError(f"unknown request {request['type']!r}")
-        except Exception as error:
-            traceback.print_exc()
-            answer = {"type": "error", "message": f"{type(error).__name__}: {error}"}
-        sys.stdout.flush()
-        sys.stderr.flush()
-        print(json.dumps(answer), file=answers, flush=True)
+    Editor(editor, name, accepts, version, needs_image, options, ranges, labels, start, takes_mask, slicewise).serve()
+
+
+def error_answer(error: BaseException) -> Message:
+    return {"type": "error", "message": f"{type(error).__name__}: {error}"}
+
+
+class Responder:
+    """An editor's side of the protocol, whichever way the messages travel."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._sessions: dict[int | None, tuple[Case, Any]] = {}
+        self._mirror: _Mirror | None = None
+
+    def answer(self, request: Message) -> Message:
+        """Raises what the editor raises."""
+        kind, number = request["type"], request.get("session")
+        if kind == "hello":
+            return self._hello()
+        if kind == "open":
+            case, make = Case(request, self._editor.options or {}), self._editor.implementation
+            self._sessions[number] = case, make(case) if isinstance(make, type) else _FunctionSession(make, case)
+            return {"type": "ready"}
+        if kind == "close":
+            _, session = self._sessions.pop(number, (None, None))
+            if not self._sessions:
+                self._mirror = None
+            getattr(session, "close", lambda: None)()
+            return {"type": "closed"}
+        if kind in ("start", "edit"):
+            is_done = (self._start if kind == "start" else self._edit)(*self._sessions[number], request)
+            return {"type": "done" if is_done else "refused"}
+        raise ValueError(f"unknown request {kind!r}")
+
+    def _hello(self) -> Message:
+        said = {key: value for key, value in vars(self._editor).items() if key != "implementation"}
+        said.update(accepts=list(self._editor.accepts), start=bool(self._editor.start))
+        return {"type": "hello", **said, "sessions": True, "changes": True}
+
+    def _start(self, case: Case, session: Any, request: Message) -> bool:
+        predict = self._editor.start
+        mask_zyx = _checked(predict(case) if callable(predict) else session.start(), case, "start")
+        if mask_zyx is not None:
+            _write_cropped(request["output"], self._as_labels(mask_zyx), case)
+        return mask_zyx is not None
+
+    def _edit(self, case: Case, session: Any, request: Message) -> bool:
+        interaction = Interaction(request)
+        if interaction.undo and case.prompts:
+            case.prompts.pop()
+        case.prompts.append(interaction)
+        if "changes" not in request:
+            mask_zyx = _checked(session.edit(_read_nrrd(request["mask"], case.shape_zyx), interaction), case, "edit")
+            if mask_zyx is not None:
+                _write_cropped(request["output"], self._as_labels(mask_zyx), case)
+            return mask_zyx is not None
+
+        mirror = self._mirror = self._mirror or _Mirror(case)
+        mirror.paint(np.fromfile(request["changes"], "<i4").reshape(-1, 3))
+        mask_zyx = _checked(session.edit(mirror.lend(), interaction), case, "edit")
+        if mask_zyx is None:
+            return False
+        with open(request["output"], "wb") as file:
+            for voxels, values in mirror.differences(mask_zyx):
+                file.write(_runs(voxels, self._as_labels(values)).tobytes())
+        return True
+
+    def _as_labels(self, values: np.ndarray) -> np.ndarray:
+        """The same values as integers of at most 32 bits. Probabilities are refused."""
+        if values.dtype.kind == "b" or np.can_cast(values.dtype, np.int32):
+            return values.view(np.uint8) if values.dtype.kind == "b" else values
+        if values.dtype.kind not in "iu":
+            if self._editor.labels and not (values == np.round(values)).all():
+                raise ValueError("the editor returned values that are no whole numbers; it must return a label map")
+            if not self._editor.labels and not np.isin(values, (0, 1)).all():
+                raise ValueError("the editor returned values other than 0 and 1; apply a threshold to probabilities")
+        return values.astype(np.float64).clip(-(2**31), 2**31 - 1).astype(np.int32)
 
 
 @dataclass
@@ -146,6 +266,62 @@ class _FunctionSession:
 
     def edit(self, mask_zyx: np.ndarray, interaction: Interaction) -> Any:
         return self.function(mask_zyx, interaction, self.case)
+
+
+class _Mirror:
+    """The current mask, kept up to date by runs of changes, and a copy of it that the editor may write to."""
+
+    BLOCK = 2**18
+    """So many voxels are compared at a time, which keeps the temporary arrays in the cache."""
+
+    def __init__(self, case: Case) -> None:
+        labels = case.labels or [1]
+        dtype = np.int32 if min(labels) < 0 or max(labels) > 0xFFFF else np.uint16 if max(labels) > 0xFF else np.uint8
+        self._shape = case.shape_zyx
+        self._mask = np.zeros(self._shape, dtype).reshape(-1)
+        self._copy = np.zeros(self._mask.size, dtype)
+        self._stale: list[slice] | None = []
+        """The blocks in which the copy may differ from the mask. None where they have yet to be found."""
+        self._lent: Callable[[], np.ndarray | None] = lambda: None
+
+    def paint(self, runs: np.ndarray) -> None:
+        if self._lent() is not None:
+            # The editor has kept the array, as for its own undo, so it stays the editor's.
+            self._copy, self._stale = np.zeros(self._mask.size, self._mask.dtype), None
+        for start in range(0, len(runs), 4096):
+            first, end, value = runs[start : start + 4096].T.astype(np.intp)
+            lengths = end - first
+            voxels = np.repeat(end - lengths.cumsum(), lengths) + np.arange(lengths.sum())
+            self._mask[voxels] = self._copy[voxels] = np.repeat(value, lengths)
+
+    def lend(self) -> np.ndarray:
+        for block in self._unequal_blocks(self._copy) if self._stale is None else self._stale:
+            self._copy[block] = self._mask[block]
+        self._stale = None
+        # Every view of an array that is made from a buffer refers to that array, so it lives as long as any of them.
+        lent = np.frombuffer(self._copy.data, self._copy.dtype)
+        self._lent = weakref.ref(lent)
+        return lent.reshape(self._shape)
+
+    def differences(self, answer_zyx: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The voxels in which an answer differs from the mask, and its values there, block by block."""
+        answer = np.ascontiguousarray(answer_zyx).reshape(-1)
+        changed = []
+        for block in self._unequal_blocks(answer.view(np.uint8) if answer.dtype == bool else answer):
+            voxels = np.flatnonzero(answer[block] != self._mask[block]) + block.start
+            changed.append(block)
+            yield voxels, answer[voxels]
+        if answer.ctypes.data == self._copy.ctypes.data and answer.dtype == self._copy.dtype:
+            self._stale = changed
+
+    def _unequal_blocks(self, other: np.ndarray) -> Iterator[slice]:
+        for start in range(0, other.size, self.BLOCK):
+            block = slice(start, start + self.BLOCK)
+            ours, theirs = self._mask[block], other[block]
+            if ours.dtype == theirs.dtype and ours.nbytes % 8 == 0:
+                ours, theirs = ours.view(np.uint64), theirs.view(np.uint64)
+            if (ours != theirs).any():
+                yield block
 
 
 def _take_over_stdio() -> tuple[TextIO, TextIO]:
@@ -158,19 +334,23 @@ def _take_over_stdio() -> tuple[TextIO, TextIO]:
     return requests, answers
 
 
-def _edit(session: Any, case: Case, request: Message) -> str:
-    result = session.edit(_read_nrrd(request["mask"], case.shape_zyx), Interaction(request))
+def _checked(result: Any, case: Case, call: str) -> np.ndarray | None:
+    """What `edit` or `start` returned as an array, or None for a refusal."""
     if isinstance(result, str) and result == REFUSED:
-        return "refused"
+        return None
     if result is None:
-        raise TypeError("edit() returned None; it must return the mask or REFUSED")
+        raise TypeError(f"{call}() returned None; it must return the mask or REFUSED")
     mask_zyx = np.asarray(result)
     if mask_zyx.shape != case.shape_zyx:
-        raise ValueError(f"edit() returned shape {mask_zyx.shape}, but the mask is {case.shape_zyx} as [z, y, x]")
-    if mask_zyx.dtype.kind not in "biu" and not np.isin(mask_zyx, (0, 1)).all():
-        raise ValueError("edit() returned values other than 0 and 1; apply a threshold to probabilities")
-    _write_cropped(request["output"], mask_zyx, case)
-    return "done"
+        raise ValueError(f"{call}() returned shape {mask_zyx.shape}, but the mask is {case.shape_zyx} as [z, y, x]")
+    return mask_zyx
+
+
+def _runs(voxels: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Rising voxel numbers and their values as rows of (first voxel, one past the last, value)."""
+    is_first = np.ones(len(voxels), bool)
+    is_first[1:] = (np.diff(voxels) != 1) | (values[1:] != values[:-1])
+    return np.column_stack([voxels[is_first], voxels[np.roll(is_first, -1)] + 1, values[is_first]]).astype("<i4")
 
 
 def _rows_zyx(voxels_xyz: Sequence[Sequence[int]]) -> np.ndarray:
@@ -198,14 +378,15 @@ def _write_cropped(path: str, mask_zyx: np.ndarray, case: Case) -> None:
     origin_mm = case.origin_lps_mm + steps_mm @ start_zyx[::-1]
     header = [
         "NRRD0004",
-        "type: uint8",
+        f"type: {mask_zyx.dtype.name}",
         "dimension: 3",
         "space: left-posterior-superior",
         "sizes: {} {} {}".format(*mask_zyx.shape[::-1]),
         "space directions: " + " ".join("({},{},{})".format(*step) for step in steps_mm.T.tolist()),
         "space origin: ({},{},{})".format(*origin_mm.tolist()),
+        "endian: little",
         "encoding: raw",
     ]
     with open(path, "wb") as file:
         file.write("\n".join([*header, "", ""]).encode())
-        file.write((mask_zyx != 0).tobytes())
+        file.write(mask_zyx.astype(mask_zyx.dtype.newbyteorder("<")).tobytes())

@@ -53,13 +53,15 @@ def main() -> None:
         "name": given.name or Path(given.tool).stem,
         "accepts": given.accepts.split(","),
         "needs_image": any("{image}" in word for word in command),
+        "sessions": True,
     }
-    case: Message = {}
-    for request in map(json.loads, sys.stdin):
+    cases: dict[int | None, Message] = {}
+    # JSON is UTF-8, whatever the locale says.
+    for request in map(json.loads, sys.stdin.buffer):
         if request["type"] == "open":
-            case, answer = request, {"type": "ready"}
+            cases[request.get("session")], answer = request, {"type": "ready"}
         elif request["type"] == "edit":
-            answer = edit(command, case, request)
+            answer = edit(command, cases[request.get("session")], request)
         else:
             answer = hello if request["type"] == "hello" else {"type": "closed"}
         print(json.dumps(answer), flush=True)

@@ -1,11 +1,11 @@
-import { supervise } from './driver.js';
-import { execDriver } from './exec-driver.js';
-import type { EditorHost, EditorLaunch, Timeouts } from './host.js';
-import { moduleDriver } from './module-driver.js';
+import type { Warn } from '../base/input-error.js';
+import type { EditorHost, Timeouts } from './host.js';
+import { kindOf, type EditorLaunch } from './kinds.js';
+import { supervise } from './supervise.js';
 
 /** A host that starts its process when it is first needed, and none once `ended` is aborted. Call `stop` when done. */
-export const createHost = (launch: EditorLaunch, timeouts: Timeouts, ended?: AbortSignal): EditorHost =>
+export const createHost = (launch: EditorLaunch, timeouts: Timeouts, ended?: AbortSignal, warn?: Warn): EditorHost =>
   supervise((log) => {
     ended?.throwIfAborted();
-    return launch.kind === 'exec' ? execDriver(launch, timeouts, log) : moduleDriver(launch.path, timeouts, log);
-  });
+    return kindOf(launch).start(launch, timeouts, log);
+  }, warn);

@@ -1,20 +1,44 @@
-// A driver speaks to one kind of editor and throws when it fails. `supervise` makes a host of any of them.
+// A driver speaks to one kind of editor and throws a ProgramFailure when it fails. `supervise` makes a host of any.
+import type { LabelMasks } from '../volume/label-masks.js';
 import { GESTURES, type EditorOptions } from './contract.js';
-import type { Edited, EditorHost, EditorInfo, EditRequest, OpenRequest } from './host.js';
-import type { Log } from './log.js';
+import type { EditorInfo, SessionEdit, SessionRequest } from './host.js';
 import { ProgramFailure } from './program.js';
-import { Supervisor } from './supervisor.js';
+
+/** The editor's whole new segmentation, as a mask for each value that it wrote. Empty masks may be left out. */
+export type Answer = LabelMasks | 'refused';
+
+export interface DriverEdit extends SessionEdit {
+  /** The masks are neither this session's last answer nor, before the first, those that it was opened with. */
+  readonly maskReplaced: boolean;
+}
+
+export interface DriverSession {
+  /** Called only for an editor that says `start`. */
+  start?(): Promise<Answer>;
+  edit(request: DriverEdit): Promise<Answer>;
+  /** Also called after a failure, unless that was a time-out. */
+  close(): Promise<void>;
+}
 
 export interface Driver {
   hello(): Promise<EditorInfo>;
-  open(request: OpenRequest): Promise<void>;
-  edit(request: EditRequest): Promise<Edited>;
-  close(): Promise<void>;
+  /** The request's options include the editor's defaults. */
+  open(request: SessionRequest): Promise<DriverSession>;
+  /** Frees all that the driver holds, open sessions included. Called after every failure, and at the end. */
   stop(): Promise<void>;
 }
 
 /** The protocol's requests, each with the types that answer it. */
-export const ANSWERS = { hello: ['hello'], open: ['ready'], edit: ['done', 'refused'], close: ['closed'] };
+export const ANSWERS = {
+  hello: ['hello'],
+  open: ['ready'],
+  start: ['done', 'refused'],
+  edit: ['done', 'refused'],
+  close: ['closed'],
+};
+
+/** A module and the protocol spell two fields differently. Either spelling is taken from both. */
+type Claims = { readonly [Field in keyof EditorInfo | 'needs_image' | 'takes_mask']?: unknown };
 
 const isOptions = (options: unknown): options is EditorOptions =>
   typeof options === 'object' &&
@@ -28,8 +52,8 @@ const isRanges = (ranges: unknown): ranges is EditorInfo['ranges'] =>
   );
 
 /** What an editor says of itself, checked. Gestures that only a later segsim knows are passed over. */
-export function infoOf(claims: { readonly [Field in keyof EditorInfo]?: unknown }): EditorInfo {
-  const { name, version, accepts, needsImage, options } = claims;
+export function infoOf(claims: Claims): EditorInfo {
+  const { name, version, accepts, options } = claims;
   const ranges = claims.ranges ?? {};
   if (typeof name !== 'string' || name === '') throw new ProgramFailure('the editor gives no "name"');
   const known = Array.isArray(accepts) ? GESTURES.filter((gesture) => accepts.includes(gesture)) : [];
@@ -44,48 +68,13 @@ export function infoOf(claims: { readonly [Field in keyof EditorInfo]?: unknown 
     name,
     version: version === undefined || version === null ? null : String(version),
     accepts: known,
-    needsImage: needsImage === true,
+    needsImage: (claims.needsImage ?? claims.needs_image) === true,
+    labels: claims.labels === true,
+    start: claims.start === true,
+    takesMask: (claims.takesMask ?? claims.takes_mask) !== false,
+    slicewise: claims.slicewise === true,
+    sessions: claims.sessions === true,
     options: options ?? null,
     ranges,
-  };
-}
-
-/** A host that starts a driver when one is needed, and another after each failure. */
-export function supervise(start: (log: Log) => Driver): EditorHost {
-  const supervisor = new Supervisor((log) => {
-    const driver = start(log);
-    return { driver, info: driver.hello(), caseIsOpen: false, stop: () => driver.stop() };
-  });
-
-  async function close(): Promise<null> {
-    const { running } = supervisor;
-    if (!running?.caseIsOpen) return null;
-    running.caseIsOpen = false;
-    await running.driver.close();
-    return null;
-  }
-
-  async function open(request: OpenRequest): Promise<null> {
-    await close();
-    const editor = supervisor.started();
-    const { options } = await editor.info;
-    await editor.driver.open({ ...request, options: { ...options, ...request.options } });
-    editor.caseIsOpen = true;
-    return null;
-  }
-
-  function edit(request: EditRequest): Promise<Edited> {
-    const { running } = supervisor;
-    if (!running?.caseIsOpen) throw new ProgramFailure('the editor has no case open');
-    return running.driver.edit(request);
-  }
-
-  return {
-    hello: () => supervisor.attempt(() => supervisor.started().info),
-    open: (request) => supervisor.attempt(() => open(request)),
-    edit: (request) => supervisor.attempt(() => edit(request)),
-    close: () => supervisor.attempt(close),
-    takeLog: () => supervisor.log.take(),
-    stop: () => supervisor.stop(),
   };
 }

@@ -1,14 +1,29 @@
 // The public module `segsim/editor`: the contract, and the helpers that editors may use.
+import type * as contract from './contract.js';
+import type { EditorOptions, Gesture, LabelArray, SliceGesture } from './contract.js';
+
+// An editor may handle the five slice gestures in a complete table or switch, which a sixth would break. So they are
+// the default here, and an editor that takes `box3d` says so: `Editor<Options, AnyGesture>`.
+export type Interaction<Kind extends Gesture = SliceGesture> = contract.Interaction<Kind>;
+export type EditorSession<
+  Kind extends Gesture = SliceGesture,
+  Voxels extends LabelArray = Uint8Array,
+> = contract.EditorSession<Kind, Voxels>;
+export type Editor<
+  Options extends EditorOptions = EditorOptions,
+  Kind extends Gesture = SliceGesture,
+  Voxels extends LabelArray = Uint8Array,
+> = contract.Editor<Options, Kind, Voxels>;
 export type {
   EditContext,
-  Editor,
   EditorCase,
+  EditorImage,
   EditorOptions,
-  EditorSession,
   EditResult,
-  Gesture,
+  Gesture as AnyGesture,
+  SliceGesture as Gesture,
   Intent,
-  Interaction,
+  LabelArray,
   OptionRange,
   Patch,
   Stroke,

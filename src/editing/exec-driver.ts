@@ -1,78 +1,131 @@
-// Speaks the `exec:` protocol of docs/editors.md: JSON lines on stdin and stdout, and volumes as NRRD files.
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { onFile } from '../base/files.js';
+// Speaks the protocol of docs/editor-protocol.md: a JSON object a line, and volumes as files.
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { InputError } from '../base/input-error.js';
-import { packageFile } from '../base/package.js';
-import { readNrrdMask, writeRawNrrd } from '../formats/exchange.js';
-import type { Grid } from '../volume/grid.js';
-import type { Image } from '../volume/image.js';
-import type { Mask } from '../volume/mask.js';
-import { ANSWERS, infoOf, type Driver } from './driver.js';
-import type { EditorLaunch, Timeouts } from './host.js';
-import type { Log } from './log.js';
-import { Program, ProgramFailure } from './program.js';
+import { readChanges, readNrrdLabels, writeChanges, writeRawNrrd } from '../formats/exchange.js';
+import type { LabelMasks } from '../volume/label-masks.js';
+import { infoOf, type Answer, type Driver, type DriverSession } from './driver.js';
+import { imageWriter, withFolder } from './exec-files.js';
+import type { SessionRequest, Timeouts } from './host.js';
+import { ProgramFailure, type Message, type Program } from './program.js';
 
 const PROTOCOL = 1;
 
-/** Lets a Python editor import the helper without installing it. The user's own paths come first. */
-function environment(): NodeJS.ProcessEnv {
-  const paths = [process.env.PYTHONPATH, packageFile('editors/python')];
-  return { ...process.env, PYTHONPATH: paths.filter(Boolean).join(delimiter) };
-}
-
-async function readOutput(file: string, grid: Grid): Promise<Mask> {
+async function readOutput(file: string, read: () => LabelMasks | Promise<LabelMasks>): Promise<LabelMasks> {
   if (!existsSync(file)) throw new ProgramFailure('the editor answered "done", but its output file is missing');
   try {
-    return await readNrrdMask(file, grid);
+    return await read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new ProgramFailure(`the editor's output cannot be used: ${error.problems[0].problem}`);
   }
 }
 
-export function execDriver(launch: EditorLaunch & { kind: 'exec' }, timeouts: Timeouts, log: Log): Driver {
-  const { command, cwd } = launch;
-  const env = environment();
-  const program = new Program({ role: 'the editor', command, cwd, env, answers: ANSWERS, channel: 'lines' }, log);
-  let grid: Grid;
-  let folder = '';
-  let cases = 0;
+export function execDriver(program: Pick<Program, 'ask' | 'folder' | 'stop'>, timeouts: Timeouts): Driver {
+  const imagesOf = imageWriter(join(program.folder, 'images'));
+  let hello: Message;
+  let [opened, stillOpen] = [0, 0];
+  /** For a program that exchanges changes: the masks of the last `edit` in any open session. */
+  let held: LabelMasks = new Map();
+  /** The output of the last refused step. If it appears after all, the refusal was an earlier step's second answer. */
+  let refusedOutput: string | null = null;
 
-  // Every file is new and has a new name, so the editor may change it, move it or cache by its path.
-  function written(name: string, volume: Mask | Image): string {
-    writeRawNrrd(join(folder, name), volume, grid);
-    return join(folder, name);
+  async function ask(request: Message, timeoutMs: number, isDoubtful?: (answer: Message) => boolean): Promise<Message> {
+    const answer = await program.ask(request, timeoutMs, isDoubtful);
+    if (refusedOutput === null || !existsSync(refusedOutput)) return answer;
+    throw new ProgramFailure('the editor answered a step twice: it wrote an output after it had answered "refused"');
+  }
+
+  async function open(request: SessionRequest): Promise<DriverSession> {
+    const { grid, names, options } = request;
+    const folder = join(program.folder, `case-${++opened}`);
+    const session = request.isOneLabelOfMany && hello.sessions === true ? opened : undefined;
+    const fileNamed = (name: string): string => withFolder(join(folder, name));
+
+    function nrrd(name: string, masks: LabelMasks): string {
+      writeRawNrrd(fileNamed(name), masks, grid);
+      return fileNamed(name);
+    }
+
+    function changes(name: string, masks: LabelMasks): string {
+      writeChanges(fileNamed(name), held, masks);
+      held = masks;
+      return fileNamed(name);
+    }
+
+    async function answerTo(
+      message: Message & { output: string },
+      timeoutMs: number,
+      before?: LabelMasks,
+    ): Promise<Answer> {
+      const { output } = message;
+      if (output === refusedOutput) refusedOutput = null;
+      const { type } = await ask(
+        { ...message, session },
+        timeoutMs,
+        (answer) => answer.type === 'done' && !existsSync(output),
+      );
+      const read = (): LabelMasks | Promise<LabelMasks> =>
+        before ? readChanges(output, before, grid) : readNrrdLabels(output, grid);
+      const answer = type === 'refused' ? type : await readOutput(output, read);
+      rmSync(output, { force: true });
+      if (answer === 'refused') refusedOutput = output;
+      return answer;
+    }
+
+    async function close(): Promise<void> {
+      if (--stillOpen === 0) held = new Map();
+      await ask({ type: 'close', session }, timeouts.editMs);
+      rmSync(folder, { recursive: true, force: true });
+    }
+
+    const files = { ...imagesOf(request, folder), mask: nrrd('initial.nrrd', request.masks) };
+    const geometry = { size: grid.size, spacing: grid.spacingMm, origin: grid.originMm, direction: grid.direction };
+    const labels = hello.labels === true && names ? Object.fromEntries(names) : undefined;
+    const opening = {
+      type: 'open',
+      case: request.case,
+      seed: request.seed,
+      ...files,
+      ...geometry,
+      options,
+      labels,
+      session,
+    };
+    stillOpen++;
+    await ask(opening, timeouts.openMs).catch(async (error: unknown) => {
+      await close().catch(() => undefined);
+      throw error;
+    });
+
+    return {
+      start: () => answerTo({ type: 'start', output: fileNamed('start.nrrd') }, timeouts.openMs),
+      async edit({ step, masks, interaction, undo, maskReplaced }) {
+        const edit = {
+          type: 'edit',
+          step,
+          interaction,
+          undo: undo || undefined,
+          mask_replaced: maskReplaced || undefined,
+        };
+        const isBrief = hello.changes === true;
+        const input = isBrief ? changes(`changes-${step}.bin`, masks) : nrrd(`mask-${step}.nrrd`, masks);
+        const output = fileNamed(`output-${step}.${isBrief ? 'bin' : 'nrrd'}`);
+        const message = { ...edit, [isBrief ? 'changes' : 'mask']: input, output };
+        const answer = await answerTo(message, timeouts.editMs, isBrief ? masks : undefined);
+        rmSync(input, { force: true });
+        return answer;
+      },
+      close,
+    };
   }
 
   return {
     async hello() {
-      const answer = await program.ask({ type: 'hello', protocol: PROTOCOL }, timeouts.openMs);
-      return infoOf({ ...answer, needsImage: answer.needs_image });
+      hello = await program.ask({ type: 'hello', protocol: PROTOCOL }, timeouts.openMs);
+      return infoOf({ ...hello, name: hello.name });
     },
-    async open({ case: name, seed, image, mask, options, ...request }) {
-      grid = request.grid;
-      folder = join(program.folder, `case-${++cases}`);
-      onFile(folder, () => mkdirSync(folder));
-      const files = { image: image && written('image.nrrd', image), mask: written('initial.nrrd', mask) };
-      const geometry = { size: grid.size, spacing: grid.spacingMm, origin: grid.originMm, direction: grid.direction };
-      await program.ask({ type: 'open', case: name, seed, ...files, ...geometry, options }, timeouts.openMs);
-    },
-    async edit({ step, mask, interaction, undo }) {
-      const files = { mask: written(`mask-${step}.nrrd`, mask), output: join(folder, `output-${step}.nrrd`) };
-      const { type } = await program.ask(
-        { type: 'edit', step, ...files, interaction, ...(undo && { undo }) },
-        timeouts.editMs,
-      );
-      const refused = type === 'refused';
-      const edited = refused ? mask : await readOutput(files.output, grid);
-      for (const file of Object.values(files)) rmSync(file, { force: true });
-      return { mask: edited, refused };
-    },
-    async close() {
-      await program.ask({ type: 'close' }, timeouts.editMs);
-      rmSync(folder, { recursive: true, force: true });
-    },
+    open,
     stop: () => program.stop(),
   };
 }

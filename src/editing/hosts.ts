@@ -1,6 +1,7 @@
 import { quiet, type Warn } from '../base/input-error.js';
 import { createHost } from './create-host.js';
 import { isFailure, type EditorHost, type EditorInfo, type EditorLaunch, type Timeouts } from './host.js';
+import { kindOf } from './kinds.js';
 import { withLogTail } from './log.js';
 
 type Stoppable = Pick<EditorHost, 'stop'>;
@@ -10,7 +11,18 @@ export class Hosts {
   private readonly hosts = new Map<string, Stoppable>();
   private readonly ending = new AbortController();
 
-  constructor(readonly timeouts: Timeouts) {}
+  private readonly warned = new Set<string>();
+
+  constructor(
+    readonly timeouts: Timeouts,
+    private readonly onWarning: Warn = quiet,
+  ) {}
+
+  /** Passes each warning on once, however many trials give cause for it. Threads send theirs here too. */
+  readonly warn: Warn = (message) => {
+    if (!this.warned.has(message)) this.onWarning(message);
+    this.warned.add(message);
+  };
 
   /** Sets the time-outs of later requests, also to editors that already run: a queue's worker serves many runs. */
   allow(timeouts: Timeouts): void {
@@ -24,11 +36,17 @@ export class Hosts {
   }
 
   of(launch: EditorLaunch): EditorHost {
-    return this.kept(JSON.stringify(launch), (timeouts, ended) => createHost(launch, timeouts, ended));
+    return this.kept(JSON.stringify(launch), (timeouts, ended) => createHost(launch, timeouts, ended, this.warn));
+  }
+
+  /** Makes sure that an editor can be reached, as by starting its server. Throws an InputError where it cannot. */
+  async reach(launch: EditorLaunch): Promise<void> {
+    await kindOf(launch).reach?.(launch, this);
   }
 
   /** What an editor says of itself; null where it does not start. Its first trial then tries again, and records why. */
   async greet(launch: EditorLaunch, onFailure: Warn = quiet): Promise<EditorInfo | null> {
+    await this.reach(launch);
     const info = await this.of(launch).hello();
     if (!isFailure(info)) return info;
     onFailure(withLogTail(info.message, this.of(launch).takeLog()));

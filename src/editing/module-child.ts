@@ -5,14 +5,15 @@ import { lazy } from '../base/collections.js';
 import { packageFile } from '../base/package.js';
 import { loadUserModule } from '../base/user-module.js';
 import type { VoxelArray } from '../volume/image.js';
-import type { Editor } from './contract.js';
-import { infoOf } from './driver.js';
+import { mapLabels, type LabelMasks } from '../volume/label-masks.js';
+import { emptyMask, sameMask } from '../volume/mask.js';
+import { infoOf, type Answer, type DriverSession } from './driver.js';
 import type { ImageFile, ModuleRequest } from './module-driver.js';
-import { ProgramFailure } from './program.js';
+import { ProgramFailure, type Message } from './program.js';
 import { serve } from './serve.js';
-import { openSession, type Session } from './session.js';
+import { openSession, type AnyEditor } from './session.js';
 
-async function loadEditor(path: string): Promise<Editor> {
+async function loadEditor(path: string): Promise<AnyEditor> {
   const isBuiltIn = path.startsWith(packageFile('dist/editors/'));
   const exported = isBuiltIn ? (await import(pathToFileURL(path).href)).default : await loadUserModule(path);
   if (typeof exported?.open === 'function') return exported;
@@ -26,25 +27,58 @@ function readImage({ path, arrayType }: ImageFile): VoxelArray {
   return new (globalThis[arrayType] as new (buffer: ArrayBufferLike) => VoxelArray)(buffer);
 }
 
-let editor: Editor;
-let session: Session;
+interface OpenSession {
+  readonly session: Required<DriverSession>;
+  /** The masks that both processes hold. */
+  held: LabelMasks;
+}
+
+let editor: AnyEditor;
+const sessions = new Map<number, OpenSession>();
+/** Sessions that are open together share their images. */
+const images = new Map<string, () => VoxelArray>();
+
+function imageOf(file: ImageFile): () => VoxelArray {
+  const image = images.get(file.path) ?? lazy(() => readImage(file));
+  images.set(file.path, image);
+  return image;
+}
+
+/** Sends only the masks that differ from those that the editor was given. */
+function reply(open: OpenSession, answer: Answer): Message {
+  if (answer === 'refused') return { type: answer };
+  const { held } = open;
+  open.held = mapLabels(held, (before, label) => {
+    const after = answer.get(label) ?? emptyMask(before.size);
+    return sameMask(before, after) ? before : after;
+  });
+  const masks = [...new Map([...answer, ...open.held])].filter(([label, mask]) => mask !== held.get(label));
+  return { type: 'done', masks: new Map(masks) };
+}
 
 serve<ModuleRequest>(async (request) => {
+  if (request.type === 'hello') {
+    editor = await loadEditor(process.argv[2]);
+    return { type: 'hello', info: { ...infoOf(editor), sessions: true } };
+  }
+  if (request.type === 'open') {
+    const image = request.image && imageOf(request.image);
+    const channels = request.channels?.map(({ name, file }) => ({ name, image: imageOf(file) }));
+    const session = await openSession(editor, { ...request, image, channels });
+    sessions.set(request.session, { session, held: request.masks });
+    return { type: 'ready' };
+  }
+  const open = sessions.get(request.session) as OpenSession;
   switch (request.type) {
-    case 'hello':
-      editor = await loadEditor(process.argv[2]);
-      return { type: 'hello', info: infoOf(editor) };
-    case 'open': {
-      const { image } = request;
-      session = await openSession(editor, request, image && lazy(() => readImage(image)));
-      return { type: 'ready' };
-    }
-    case 'edit': {
-      const { mask, refused } = await session.edit(request);
-      return refused ? { type: 'refused' } : { type: 'done', runs: mask.runs };
-    }
+    case 'start':
+      return reply(open, await open.session.start());
+    case 'edit':
+      open.held = new Map([...open.held, ...request.masks]);
+      return reply(open, await open.session.edit({ ...request, masks: open.held }));
     case 'close':
-      await session.close();
+      sessions.delete(request.session);
+      if (sessions.size === 0) images.clear();
+      await open.session.close();
       return { type: 'closed' };
   }
 });

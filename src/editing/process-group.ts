@@ -37,9 +37,22 @@ function killGroup(pid: number): void {
   }
 }
 
-export function startProcessGroup([program, ...args]: readonly string[], options: SpawnOptions): ProcessGroup {
+/** `options` may be a function of the private folder, which can fill it before the process starts. */
+export function startProcessGroup(
+  [program, ...args]: readonly string[],
+  options: SpawnOptions | ((folder: string) => SpawnOptions),
+): ProcessGroup {
   const folder = onFile(`${tmpdir()} (TMPDIR)`, () => mkdtempSync(join(tmpdir(), 'segsim-')));
-  const leader = spawn(program, args, { ...options, detached: !IS_WINDOWS });
+  let leader: ChildProcess;
+  try {
+    leader = spawn(program, args, {
+      ...(typeof options === 'function' ? options(folder) : options),
+      detached: !IS_WINDOWS,
+    });
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
   const watchdog = leader.pid === undefined || IS_WINDOWS ? null : startWatchdog(leader.pid, folder);
   let killed = false;
   function kill(): void {

@@ -1,6 +1,6 @@
 // Software under test, in a process of its own, that answers one request at a time. It knows nothing of editors.
-import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { readLines, splitLine } from './lines.js';
 import type { Log } from './log.js';
 import { startProcessGroup, type ProcessGroup } from './process-group.js';
 
@@ -26,6 +26,8 @@ export class ProgramFailure extends Error {
   constructor(
     message: string,
     readonly timedOut = false,
+    /** The signal that ended its process. */
+    readonly signal?: NodeJS.Signals,
   ) {
     super(message);
   }
@@ -35,35 +37,9 @@ export class ProgramFailure extends Error {
 export const UNFLUSHED =
   ': the answer came only when its input was closed, so its output seems not to be flushed. Flush stdout after each line or, if it is just slow, allow more time';
 
-const LONGEST_LINE = 2 ** 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** How long a program may take to exit by itself, and a dead one's pipes to empty. */
 const GRACE_MS = 1000;
-
-/** Like `readline`, but a line that never ends is passed on in pieces. */
-function readLines(stream: Readable, onLine: (line: string) => void): { flush(): string } {
-  let open = '';
-  const flush = (): string => {
-    const rest = open;
-    open = '';
-    return rest;
-  };
-  stream.on('data', (text: string) => {
-    const lines = (open + text).split('\n');
-    open = lines.pop() ?? '';
-    if (open.length > LONGEST_LINE) lines.push(flush());
-    lines.forEach(onLine);
-  });
-  return { flush };
-}
-
-function parseLine(line: string): unknown {
-  try {
-    return line.trimStart().startsWith('{') ? JSON.parse(line) : null;
-  } catch {
-    return null;
-  }
-}
 
 /** The value of `promise`, or null once the time is up. */
 async function within<Value>(timeoutMs: number, promise: Promise<Value>): Promise<Value | null> {
@@ -82,6 +58,8 @@ export class Program {
   /** How the process ended, once all its output has been read. */
   private end: string | null = null;
   private waiting: ((answer: Message | string) => void) | null = null;
+  /** For each type of answer that it has given, the longest time that this took. */
+  private readonly slowestMs = new Map<string, number>();
 
   constructor(
     private readonly launch: ProgramLaunch,
@@ -100,8 +78,8 @@ export class Program {
     leader.stderr?.setEncoding('utf8').on('data', (text: string) => log.add(text));
     const stdout = leader.stdout?.setEncoding('utf8');
     if (channel === 'ipc') stdout?.on('data', (text: string) => log.add(text));
-    else if (stdout) this.stdoutLines = readLines(stdout, (line) => this.receive(parseLine(line), `${line}\n`));
-    leader.on('message', (message) => this.receive(message, ''));
+    else if (stdout) this.stdoutLines = readLines(stdout, (line) => this.receiveLine(line));
+    leader.on('message', (message) => this.receive(message));
     this.ended = this.watch();
   }
 
@@ -110,9 +88,9 @@ export class Program {
     return this.group.folder;
   }
 
-  /** Throws a ProgramFailure, after ending the process, for anything but one of the request's answers. */
-  async ask(request: Message, timeoutMs: number): Promise<Message> {
-    const answer = this.end ?? (await within(timeoutMs, this.send(request)));
+  /** Throws a ProgramFailure for anything but one of the request's answers. Only after `error` does the process live on. */
+  async ask(request: Message, timeoutMs: number, isDoubtful?: (answer: Message) => boolean): Promise<Message> {
+    const answer = this.end ?? (await this.answerTo(request, timeoutMs, isDoubtful));
     const hint = answer === null && (await this.answersOnEndOfInput()) ? UNFLUSHED : '';
     this.waiting = null;
     // What was printed before the answer is in the pipes already; one more turn brings it into this request's log.
@@ -120,12 +98,16 @@ export class Program {
     const { role, answers } = this.launch;
     const expected = answers[request.type];
     if (answer && typeof answer === 'object' && expected.includes(answer.type)) return answer;
-    await this.kill();
     const asked = `"${request.type}"`;
+    if (typeof answer === 'object' && answer?.type === 'error') {
+      throw new ProgramFailure(`${role} failed in ${asked}: ${String(answer.message)}`);
+    }
+    const signal = this.group.leader.signalCode ?? undefined;
+    await this.kill();
     const late = `did not answer ${asked} within ${timeoutMs / 1000} s${hint}`;
     if (answer === null) throw new ProgramFailure(`${role} ${late}`, true);
-    if (typeof answer === 'string') throw new ProgramFailure(`${role} ${answer} before it answered ${asked}`);
-    if (answer.type === 'error') throw new ProgramFailure(`${role} failed in ${asked}: ${String(answer.message)}`);
+    if (typeof answer === 'string')
+      throw new ProgramFailure(`${role} ${answer} before it answered ${asked}`, false, signal);
     throw new ProgramFailure(`${role} answered ${asked} with "${answer.type}", not "${expected.join('" or "')}"`);
   }
 
@@ -143,13 +125,39 @@ export class Program {
     await this.ended;
   }
 
-  private send(request: Message): Promise<Message | string> {
+  /**
+   * An answer that does not fit the request, but fitted an earlier one, may be a late second answer to that. It counts
+   * only if no other follows in a few times as long as the program usually takes.
+   */
+  private async answerTo(
+    request: Message,
+    timeoutMs: number,
+    isDoubtful?: (answer: Message) => boolean,
+  ): Promise<Message | string | null> {
     const { leader } = this.group;
-    return new Promise((resolve) => {
-      this.waiting = resolve;
-      if (leader.connected) leader.send(request, () => {});
-      else leader.stdin?.write(`${JSON.stringify(request)}\n`);
+    const startMs = performance.now();
+    const fits = (answer: Message): boolean =>
+      this.launch.answers[request.type].includes(answer.type) && !isDoubtful?.(answer);
+    let doubted: Message | null = null;
+    let patience: NodeJS.Timeout | undefined;
+    const answered = new Promise<Message | string>((resolve) => {
+      this.waiting = (answer) => {
+        if (typeof answer === 'string') return resolve(doubted ?? answer);
+        if (!fits(answer) && this.slowestMs.has(answer.type)) {
+          this.log.add(`${JSON.stringify(answer)}\n`);
+          doubted = answer;
+          patience ??= setTimeout(resolve, GRACE_MS + 3 * Math.max(...this.slowestMs.values()), answer);
+          return;
+        }
+        if (fits(answer))
+          this.slowestMs.set(answer.type, Math.max(this.slowestMs.get(answer.type) ?? 0, performance.now() - startMs));
+        this.waiting = null;
+        resolve(answer);
+      };
     });
+    if (leader.connected) leader.send(request, () => {});
+    else leader.stdin?.write(`${JSON.stringify(request)}\n`);
+    return (await within(timeoutMs, answered).finally(() => clearTimeout(patience))) ?? doubted;
   }
 
   /** Most languages buffer what goes to a pipe until they exit, which is the commonest cause of a time-out. */
@@ -161,13 +169,19 @@ export class Program {
     return late !== null && typeof late === 'object';
   }
 
-  /** Takes an answer. Anything else is something that a library printed. */
-  private receive(message: unknown, asPrinted: string): void {
+  /** Takes an answer, and says whether it was one. Anything else is something that a library printed. */
+  private receive(message: unknown): boolean {
     const type = (message as Partial<Message> | null)?.type ?? '';
     const isAnswer = type === 'error' || Object.values(this.launch.answers).some((types) => types.includes(type));
-    if (!isAnswer || !this.waiting) return this.log.add(asPrinted.trim() && asPrinted);
+    if (!isAnswer || !this.waiting) return false;
     this.waiting(message as Message);
-    this.waiting = null;
+    return true;
+  }
+
+  private receiveLine(line: string): void {
+    const { text, object } = splitLine(line);
+    const printed = this.receive(object) ? text : line;
+    if (printed.trim()) this.log.add(`${printed}\n`);
   }
 
   private async watch(): Promise<void> {

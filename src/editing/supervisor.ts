@@ -19,7 +19,8 @@ export class Supervisor<Running extends { stop(): Promise<void> }> {
     } catch (error) {
       await this.stop();
       if (!(error instanceof ProgramFailure)) throw error;
-      return { failure: error.timedOut ? 'editor-timeout' : 'editor-failed', message: error.message };
+      const { timedOut, message, signal } = error;
+      return { failure: timedOut ? 'editor-timeout' : 'editor-failed', message, ...(signal && { signal }) };
     }
   }
 

@@ -168,7 +168,11 @@ test.each([
     console.log('%d %d', process.pid, spawn('sleep', ['600'], { stdio: 'inherit' }).pid);
     ${fault}`;
     const host = await opened(kind(source), failure === 'editor-timeout' ? 500 : 60_000);
-    expect(await host.edit(request)).toEqual({ failure, message: expect.stringMatching(words) });
+    expect(await host.edit(request)).toEqual({
+      failure,
+      message: expect.stringMatching(words),
+      signal: /SIG\w+/.exec(fault)?.[0],
+    });
     const pids = /^(\d+) (\d+)$/m.exec(host.takeLog())!.slice(1).map(Number);
     await until(() => !pids.some(isRunning));
     expect(await host.close()).toBeNull();

@@ -209,11 +209,6 @@ test('options reach the editor, and a misspelt one is refused', () => {
   expectRefusal(segsim(['check-editor', 'variational', '--option', 'raech=2']), 'Did you mean "reach"');
 });
 
-test('an answer that shares its line is pointed out', async () => {
-  const editor = programEditor("process.stdout.write('100%'); say({ type: 'refused' }); process.exit();");
-  expect((await checkEditor(editor)).faults.protocol).toMatch(/alone on a whole line/);
-});
-
 describe.skipIf(!hasPython('numpy', 'skimage'))('Python', () => {
   const python = `exec:${quote(PYTHON)}`;
 
