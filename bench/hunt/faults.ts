@@ -1,6 +1,6 @@
 // Faults for the hunt's benchmark: each is a kind of input that an editor's author may not have thought of.
 import sliceOnly from '../../editors/slice-only.js';
-import type { EditContext, Editor, EditorCase, Interaction } from '../../src/editing/contract.js';
+import type { EditContext, Editor, EditorCase, Interaction } from '../../src/editing/editor.js';
 import { boxAround } from '../../src/volume/box.js';
 import { isOnGrid, offsetOf, type Voxel } from '../../src/volume/grid.js';
 import { pixelOf, VIEWS, voxelInSlice } from '../../src/volume/view.js';

@@ -20,6 +20,7 @@ const GESTURE_VERBS: Record<Gesture, string> = {
   click: 'clicks',
   scribble: 'scribbles',
   box: 'draws a box',
+  box3d: 'draws a box in 3D',
   lasso: 'draws a lasso',
 };
 

@@ -31,6 +31,8 @@ export interface Case {
   readonly reference: Mask;
   readonly initial: Mask;
   readonly labels?: CaseLabels;
+  /** Without `labels`: the name of the one structure, where the suite or the reference gives it one. */
+  readonly labelName?: string;
   /** Voxels that are neither scored nor corrected. The reference has none of them. */
   readonly ignored?: Mask;
   /** Step 0 is the editor's own prediction, and `initial` is empty. */

@@ -10,7 +10,7 @@ import type { View } from '../volume/view.js';
 export const SLICE_GESTURES = ['sketch', 'click', 'scribble', 'box', 'lasso'] as const;
 export type SliceGesture = (typeof SLICE_GESTURES)[number];
 
-export const GESTURES = [...SLICE_GESTURES] as const;
+export const GESTURES = [...SLICE_GESTURES, 'box3d'] as const;
 export type Gesture = (typeof GESTURES)[number];
 
 export type Intent = 'add' | 'remove';

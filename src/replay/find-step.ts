@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { InputError, suggest, type Warn } from '../base/input-error.js';
 import type { Case } from '../cases/case.js';
-import type { CaseSource } from '../cases/source.js';
+import { pathsOf, type CaseSource } from '../cases/source.js';
 import type { CaseRecord } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
 import type { TrialRecord } from '../runs/trial-record.js';
@@ -50,8 +50,9 @@ export function chooseTrial(run: Run, choice: Omit<StepChoice, 'step'>, editorFl
 export function findTrial(run: Run, choice: StepChoice): TrialRecord {
   const [trial, { folder }] = [chooseTrial(run, choice), run];
   const last = trial.steps.length - (trial.failure ? 0 : 1);
-  if (Number.isInteger(choice.step) && choice.step >= 1 && choice.step <= last) return trial;
-  const remedy = last > 0 ? `Give --step from 1 to ${last}.` : 'It has no step to repeat.';
+  const first = run.caseNamed(trial.case).start ? 0 : 1;
+  if (Number.isInteger(choice.step) && choice.step >= first && choice.step <= last) return trial;
+  const remedy = last >= first ? `Give --step from ${first} to ${last}.` : 'It has no step to repeat.';
   throw new InputError({
     file: folder,
     problem: `the trial has no step ${choice.step} (it ended with ${trial.stop})`,
@@ -65,7 +66,13 @@ async function movedSource({ name, source }: CaseRecord, suite: string, warn: Wa
   const sources = await planCases({ suite, warn });
   const found = sources.find((each) => each.name === name);
   if (found && 'reference' in found) {
-    return { ...source, reference: found.reference, image: found.image, initial: found.initial };
+    return {
+      ...source,
+      reference: found.reference,
+      image: found.image,
+      channels: found.channels,
+      initial: found.initial,
+    };
   }
   const remedy = 'Give the suite that the run was made from.';
   throw new InputError({ file: suite, problem: `the suite has no files for the case "${name}"`, remedy });
@@ -79,10 +86,18 @@ export async function findCase(
 ): Promise<Case> {
   const record = run.caseNamed(name);
   const masks = withImage && record.hashes.image !== null ? null : run.masksOf(name);
-  if (masks) return { name, grid: record.grid, fileGrid: record.fileGrid, image: null, ...masks };
+  if (masks)
+    return {
+      name,
+      grid: record.grid,
+      fileGrid: record.fileGrid,
+      image: null,
+      start: record.start,
+      labelName: record.labelName,
+      ...masks,
+    };
   const source = suite === undefined ? record.source : await movedSource(record, suite, warn);
-  const files = 'generate' in source ? [] : [source.reference, source.image, source.initial];
-  const lost = files.find((file) => file !== undefined && !existsSync(file));
+  const lost = pathsOf(source).find((file) => !existsSync(file));
   if (lost === undefined) return reloadCase(record, warn, source);
   const remedy = 'Give --suite, with a suite that says where it is now.';
   throw new InputError({ file: lost, problem: `this input of the case "${name}" is no longer there`, remedy });

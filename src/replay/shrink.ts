@@ -1,11 +1,11 @@
 // Which earlier steps an editor with a memory needs in order to go wrong at a later one.
 import type { StepMeasures } from '../measures/keys.js';
 import { SETBACK_MARGINS } from '../runs/figures.js';
-import { sameMask, type Mask } from '../volume/mask.js';
+import { sameLabelMasks, type LabelMasks } from '../volume/label-masks.js';
 import { worsening } from '../gate/scores.js';
 
 /** What came of a step; null where the editor failed. */
-export type Answer = { readonly mask: Mask; readonly measures: StepMeasures } | null;
+export type Answer = { readonly masks: LabelMasks; readonly measures: StepMeasures } | null;
 
 export interface Result {
   readonly answer: Answer;
@@ -37,10 +37,10 @@ const gistOf = (failure: string | null): string | undefined => failure?.replace(
  */
 export function sameFaultAs(faulty: Result, yardsticks: readonly StepMeasures[]): (other: Result) => boolean {
   if (!faulty.answer) return ({ failure }) => gistOf(failure) === gistOf(faulty.failure);
-  const { mask, measures } = faulty.answer;
+  const { masks, measures } = faulty.answer;
   const harmOf = harmShownBy(measures, yardsticks);
   if (harmOf) return ({ answer }) => harmOf(answer?.measures) > harmOf(measures) / 2;
-  return ({ answer }) => answer !== null && sameMask(answer.mask, mask);
+  return ({ answer }) => answer !== null && sameLabelMasks(answer.masks, masks);
 }
 
 type Suffices = (steps: readonly number[]) => Promise<boolean>;

@@ -5,18 +5,17 @@ import { onFile, writeWhole } from '../base/files.js';
 import type { Case } from '../cases/case.js';
 import type { Interaction, Stroke } from '../editing/contract.js';
 import { markupsJson, type Markup } from '../formats/markups.js';
-import { writeVolume } from '../formats/write.js';
 import { requireEmptyFolder } from '../runs/write.js';
 import { pointOf, type Grid } from '../volume/grid.js';
-import type { Mask } from '../volume/mask.js';
-import { moveMask } from '../volume/move.js';
+import type { LabelMasks } from '../volume/label-masks.js';
+import { writeLabelFile } from './label-file.js';
 
 const REPLAY_FORMAT = 1;
 const SUMMARY = 'replay.json';
 
 export interface StepFiles {
   /** A mask or an interaction that is null gets no file. */
-  readonly masks: Readonly<Record<'before' | 'after' | 'recorded' | 'reference', Mask | null>>;
+  readonly masks: Readonly<Record<'before' | 'after' | 'recorded' | 'reference', LabelMasks | null>>;
   readonly interaction: Interaction | null;
   readonly summary: object;
 }
@@ -28,7 +27,7 @@ export function requireReplayFolder(folder: string): void {
 
 function markupsOf({ kind, intent, strokes, marks }: Interaction, grid: Grid): Markup[] {
   const typeOf = ({ closed, voxels }: Stroke): Markup['type'] =>
-    kind === 'box' || voxels.length === 1 ? 'Fiducial' : closed ? 'ClosedCurve' : 'Curve';
+    kind === 'box' || kind === 'box3d' || voxels.length === 1 ? 'Fiducial' : closed ? 'ClosedCurve' : 'Curve';
   const drawn = strokes.map((stroke, i) => ({
     name: `${intent} ${kind} ${i + 1}`,
     type: typeOf(stroke),
@@ -52,8 +51,8 @@ export function writeStepFiles(
     written.push(name);
   }
   put(SUMMARY, `${JSON.stringify({ format: REPLAY_FORMAT, ...summary }, null, 2)}\n`, writeWhole);
-  for (const [role, mask] of Object.entries(masks)) {
-    put(`${role}.nii.gz`, mask && moveMask(mask, grid, fileGrid), (file, moved) => writeVolume(file, moved, fileGrid));
+  for (const [role, labelMasks] of Object.entries(masks)) {
+    put(`${role}.nii.gz`, labelMasks, (file, content) => writeLabelFile(file, content, grid, fileGrid));
   }
   put('interaction.json', interaction && `${JSON.stringify(interaction)}\n`, writeWhole);
   put('stroke.mrk.json', interaction && markupsJson(markupsOf(interaction, grid)), writeWhole);

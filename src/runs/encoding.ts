@@ -5,10 +5,12 @@ import { given } from '../cases/source.js';
 import { pointOf, type Grid, type GridSize } from '../volume/grid.js';
 import { maskOfLabel } from '../volume/label-masks.js';
 import type { Mask } from '../volume/mask.js';
+import { bitsOf, maskOfBits, packedBytes, packedIfRagged } from '../volume/packed.js';
 import {
   upgradedMasks,
   upgradedMeasures,
   upgradedTrial,
+  type StoredMask,
   type StoredMasks,
   type StoredTrial,
 } from './stored/upgrade.js';
@@ -20,35 +22,45 @@ export type CaseMasks = Pick<Case, 'reference' | 'initial' | 'labels' | 'ignored
 
 type StoredStep = StoredTrial['steps'][number];
 
-/** A mask is stored as the lengths of its gaps and runs in turn, which pack well. */
-function lengthsOf({ runs }: Mask): number[] {
-  const lengths: number[] = [];
+/** A mask is stored as the lengths of its gaps and runs in turn, which pack well, unless it is so ragged that it is packed. */
+function storedMask(mask: Mask): StoredMask {
+  const bits = bitsOf(packedIfRagged(mask));
+  if (bits) return { bits: Buffer.from(bits).toString('base64') };
+  const [{ runs }, lengths] = [mask, [] as number[]];
   for (let i = 0; i < runs.length; i++) lengths.push(runs[i] - (i > 0 ? runs[i - 1] : 0));
   return lengths;
 }
 
-function maskOf(lengths: readonly number[], size: GridSize): Mask {
-  const runs = new Int32Array(lengths.length);
-  for (let i = 0, offset = 0; i < runs.length; i++) runs[i] = offset += lengths[i];
+function maskOf(stored: StoredMask, size: GridSize): Mask {
+  if (!Array.isArray(stored)) {
+    const bits = Buffer.from(stored.bits, 'base64');
+    if (bits.length === packedBytes(size)) return maskOfBits(bits, size);
+    throw new Error('a mask does not fit its grid');
+  }
+  const runs = new Int32Array(stored.length);
+  for (let i = 0, offset = 0; i < runs.length; i++) runs[i] = offset += stored[i];
   return { size, runs };
 }
+
+/** The masks of a case are read at every step, so they are unpacked once. */
+const plainMaskOf = (stored: StoredMask, size: GridSize): Mask => ({ size, runs: maskOf(stored, size).runs });
 
 const unpack = (bytes: Uint8Array): unknown =>
   JSON.parse(gunzipSync(bytes, { maxOutputLength: MAX_UNPACKED_BYTES }).toString());
 
 export function encodeMasks({ reference, initial, labels, ignored }: CaseMasks): Uint8Array {
   const stored: StoredMasks = {
-    reference: lengthsOf(reference),
-    initial: lengthsOf(initial),
+    reference: storedMask(reference),
+    initial: storedMask(initial),
     labels:
       labels &&
       [...labels.names].map(([label, name]) => ({
         label,
         name,
-        reference: lengthsOf(maskOfLabel(labels.reference, label)),
-        initial: lengthsOf(maskOfLabel(labels.initial, label)),
+        reference: storedMask(maskOfLabel(labels.reference, label)),
+        initial: storedMask(maskOfLabel(labels.initial, label)),
       })),
-    ignored: ignored && lengthsOf(ignored),
+    ignored: ignored && storedMask(ignored),
   };
   return gzipSync(JSON.stringify(stored));
 }
@@ -56,14 +68,14 @@ export function encodeMasks({ reference, initial, labels, ignored }: CaseMasks):
 export function decodeMasks(bytes: Uint8Array, { size }: Grid): CaseMasks {
   const { reference, initial, labels, ignored } = upgradedMasks(unpack(bytes));
   return given({
-    reference: maskOf(reference, size),
-    initial: maskOf(initial, size),
+    reference: plainMaskOf(reference, size),
+    initial: plainMaskOf(initial, size),
     labels: labels && {
       names: new Map(labels.map((each) => [each.label, each.name])),
-      reference: new Map(labels.map((each) => [each.label, maskOf(each.reference, size)])),
-      initial: new Map(labels.map((each) => [each.label, maskOf(each.initial, size)])),
+      reference: new Map(labels.map((each) => [each.label, plainMaskOf(each.reference, size)])),
+      initial: new Map(labels.map((each) => [each.label, plainMaskOf(each.initial, size)])),
     },
-    ignored: ignored && maskOf(ignored, size),
+    ignored: ignored && plainMaskOf(ignored, size),
   });
 }
 
@@ -77,8 +89,8 @@ export function encodeTrial(trial: TrialRecord): Uint8Array {
   const steps = trial.steps.map((step) => ({
     ...step,
     action: storedAction(step.action),
-    change: lengthsOf(step.change),
-    labels: step.labels?.map((each) => ({ ...each, change: lengthsOf(each.change) })),
+    change: storedMask(step.change),
+    labels: step.labels?.map((each) => ({ ...each, change: storedMask(each.change) })),
   }));
   const failure = trial.failure && { ...trial.failure, action: storedAction(trial.failure.action) };
   return gzipSync(JSON.stringify({ ...trial, steps, failure }));
@@ -90,7 +102,7 @@ function actionOf(stored: StoredStep['action'], grid: Grid): Action | null {
     ...stroke,
     points_mm: stroke.voxels.map((voxel) => pointOf(voxel, grid)),
   }));
-  return { ...stored, interaction: { ...stored.interaction, strokes } } as Action;
+  return { ...stored, interaction: { ...stored.interaction, strokes } };
 }
 
 function stepOf(stored: StoredStep, index: number, grid: Grid): StepRecord {

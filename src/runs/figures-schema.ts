@@ -51,7 +51,17 @@ const effort = z.object({ stroke_mm: z.number(), slice_changes: z.number(), view
 
 export const trialFiguresSchema = z.object({
   ...trialKeyShape,
-  stop: z.enum(['perfect', 'target-reached', 'step-limit', 'stuck', 'editor-failed', 'editor-timeout']),
+  stop: z.enum([
+    'perfect',
+    'target-reached',
+    'step-limit',
+    'stuck',
+    'time-limit',
+    'finished',
+    'unfinished',
+    'editor-failed',
+    'editor-timeout',
+  ]),
   failure: z.string().nullable().describe('Why the editor failed'),
   ...courseShape(value),
   steps_to_target: z.int().nullable().describe('The first step at or above the target; null for a miss'),

@@ -5,6 +5,7 @@ const numbered = (index: number): string => String(index).padStart(5, '0');
 
 export const manifestFile = (folder: string): string => join(folder, 'run.json');
 export const stepsFile = (folder: string): string => join(folder, 'steps.csv');
+export const labelsFile = (folder: string): string => join(folder, 'labels.csv');
 export const interactionsFile = (folder: string): string => join(folder, 'interactions.jsonl');
 export const reportFile = (folder: string): string => join(folder, 'report.html');
 export const masksFile = (folder: string, caseIndex: number): string =>

@@ -40,6 +40,7 @@ export interface CaseRecord {
   };
   /** Where labels are corrected together. The hashes of the masks then cover which voxel has which label. */
   readonly labels?: readonly { readonly label: number; readonly name: string; readonly inReference: boolean }[];
+  readonly labelName?: string;
   /** Where the case has several images. */
   readonly channels?: readonly { readonly name: string; readonly hash: string }[];
   /** Step 0 is the editor's own prediction, and the initial mask is empty. */
@@ -105,6 +106,7 @@ export function caseRecordOf(theCase: Case, source: CaseSource): CaseRecord {
       grid,
       fileGrid,
       hashes,
+      labelName: theCase.labelName,
       start: source.start,
       tags: source.tags,
       corrections: theCase.corrections,

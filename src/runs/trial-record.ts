@@ -1,5 +1,5 @@
 // What a run remembers, as it is in memory. docs/run-folder.md describes the files.
-import type { EditorOptions } from '../editing/contract.js';
+import type { EditorOptions, Interaction } from '../editing/contract.js';
 import type { Collateral } from '../measures/collateral.js';
 import type { StepMeasures } from '../measures/keys.js';
 import type { Effort } from '../user/effort.js';
@@ -7,8 +7,18 @@ import type { Move } from '../user/user.js';
 import { maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { difference } from '../volume/mask-algebra.js';
 import { isEmpty, type Mask } from '../volume/mask.js';
+import { packedIfRagged } from '../volume/packed.js';
 
-export type StopReason = 'perfect' | 'target-reached' | 'step-limit' | 'stuck' | 'editor-failed' | 'editor-timeout';
+export type StopReason =
+  | 'perfect'
+  | 'target-reached'
+  | 'step-limit'
+  | 'stuck'
+  | 'time-limit'
+  | 'finished'
+  | 'unfinished'
+  | 'editor-failed'
+  | 'editor-timeout';
 
 export interface TrialKey {
   readonly case: string;
@@ -63,7 +73,13 @@ export interface TrialRecord extends TrialKey {
   readonly steps: readonly StepRecord[];
   readonly stop: StopReason;
   /** For a failure or a time-out: its cause, the action that the editor did not survive, and its last output. */
-  readonly failure: { readonly message: string; readonly action: Action | null; readonly log: string } | null;
+  readonly failure: {
+    readonly message: string;
+    readonly action: Action | null;
+    readonly log: string;
+    /** The signal that ended the editor's process, unless segsim sent it. */
+    readonly signal?: string;
+  } | null;
 }
 
 export interface EditorRecord {
@@ -80,10 +96,14 @@ export interface EditorRecord {
   readonly options: EditorOptions;
 }
 
+/** An action's interaction as it is written for other programs: in a label map, with the label that it corrects. */
+export const labelledInteraction = ({ interaction, label }: Action): Interaction =>
+  label === undefined ? interaction : { ...interaction, label };
+
 /** The mask after each step of a trial, from step 0. */
 export function masksOf(trial: TrialRecord, initial: Mask): Mask[] {
   let mask = initial;
-  return trial.steps.map(({ change }) => (mask = difference(mask, change)));
+  return trial.steps.map(({ change }) => packedIfRagged((mask = difference(mask, change))));
 }
 
 /** The same by label. A binary trial has the one label of `initialLabels`. Masks that a step left alone are shared. */
@@ -91,7 +111,9 @@ export function labelMasksOf(trial: TrialRecord, initial: LabelMasks): LabelMask
   let masks = initial;
   return trial.steps.map(({ change, labels = [{ label: ONLY_LABEL, change }] }) => {
     const changed = labels.filter((each) => !isEmpty(each.change));
-    const next = changed.map((each) => [each.label, difference(maskOfLabel(masks, each.label), each.change)] as const);
+    const next = changed.map(
+      (each) => [each.label, packedIfRagged(difference(maskOfLabel(masks, each.label), each.change))] as const,
+    );
     return (masks = new Map([...masks, ...next]));
   });
 }

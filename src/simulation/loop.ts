@@ -1,45 +1,54 @@
-import { isFailure, type Edit, type Edited, type EditorFailure } from '../editing/host.js';
-import type { Situation } from '../measures/assess.js';
+import { isFailure, type CaseEdited, type CaseSession, type EditorFailure } from '../editing/host.js';
+import type { AssessedMasks } from '../measures/assess-case.js';
 import type { StopReason } from '../runs/trial-record.js';
 import type { Move, Player } from '../user/user.js';
-import type { Mask } from '../volume/mask.js';
+import { ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
+
+/** What led to a step: the user's move, the masks that the editor was given, and its answer. */
+export interface Cause {
+  readonly move: Move;
+  readonly given: LabelMasks;
+  readonly edited: CaseEdited;
+}
 
 export interface Recorder<Seen> {
-  step(situation: Seen, cause?: { readonly move: Move; readonly edited: Edited }): void;
+  step(situation: Seen, cause?: Cause): void;
   failure(failure: EditorFailure, move?: Move): void;
 }
 
-export interface Loop<Seen extends Situation> {
-  readonly initial: Mask;
-  readonly assess: (mask: Mask) => Seen;
+export interface Loop<Seen extends AssessedMasks> {
+  readonly initial: LabelMasks;
+  readonly assess: (masks: LabelMasks) => Seen;
   readonly player: Player;
-  readonly edit: Edit;
+  readonly edit: CaseSession['edit'];
   readonly recorder: Recorder<Seen>;
   readonly maxSteps: number;
   readonly isGoodEnough: (situation: Seen) => boolean;
 }
 
 /** Figure 2 of the sketch-editing paper: measure the mask, let the user act, let the editor answer, and again. */
-export async function correctStepByStep<Seen extends Situation>(loop: Loop<Seen>): Promise<StopReason> {
+export async function correctStepByStep<Seen extends AssessedMasks>(loop: Loop<Seen>): Promise<StopReason> {
   const { assess, player, edit, recorder } = loop;
   let situation = assess(loop.initial);
   recorder.step(situation);
-  for (let step = 1, mask = situation.mask; ; step++) {
-    if (situation.errors.length === 0) return 'perfect';
-    if (loop.isGoodEnough(situation)) return 'target-reached';
+  for (let step = 1, given = situation.masks; ; step++) {
+    const mayStop = !player.hasMovesPlanned?.();
+    if (mayStop && situation.errors.length === 0) return 'perfect';
+    if (mayStop && loop.isGoodEnough(situation)) return 'target-reached';
     if (step > loop.maxSteps) return 'step-limit';
 
     const move = player(situation);
     if (!move) return 'stuck';
 
-    if (!move.undo) mask = situation.mask;
-    const edited = await edit({ step, mask, interaction: move.interaction, undo: move.undo });
+    const { interaction, label = ONLY_LABEL, undo } = move;
+    if (!undo) given = situation.masks;
+    const edited = await edit({ step, masks: given, label, interaction, undo });
     if (isFailure(edited)) {
       recorder.failure(edited, move);
       return edited.failure;
     }
 
-    situation = assess(edited.mask);
-    recorder.step(situation, { move, edited });
+    situation = assess(edited.masks);
+    recorder.step(situation, { move, given, edited });
   }
 }

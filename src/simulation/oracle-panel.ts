@@ -1,8 +1,8 @@
 import type { Warn } from '../base/input-error.js';
 import type { Case } from '../cases/case.js';
 import { textHash } from '../editing/script-hash.js';
+import type { CaseSituation } from '../measures/assess-case.js';
 import { sha256, type OracleRecord } from '../runs/manifest.js';
-import type { Mask } from '../volume/mask.js';
 import type { Opinion } from './trial-recorder.js';
 
 /** The files of a run's oracles, as absolute paths. A learned one may also be `paper`. */
@@ -14,7 +14,7 @@ export interface OracleFiles {
 export interface OraclePanel {
   readonly records: readonly OracleRecord[];
   /** A mask is accepted where every oracle accepts it. Without oracles there is no opinion. */
-  against(theCase: Case): (mask: Mask) => Opinion;
+  against(theCase: Case): (situation: CaseSituation) => Opinion;
 }
 
 export async function loadPanel({ learned, graphic }: OracleFiles, warn: Warn): Promise<OraclePanel> {
@@ -26,7 +26,7 @@ export async function loadPanel({ learned, graphic }: OracleFiles, warn: Warn): 
     records.push({ kind: 'learned', hash: sha256(JSON.stringify(model)) });
     judges.push(({ reference, grid }) => {
       const accepts = acceptor(model, reference, grid);
-      return (mask) => ({ accepted: accepts(mask) });
+      return ({ mask }) => ({ accepted: accepts(mask) });
     });
   }
   if (graphic) {
@@ -34,7 +34,7 @@ export async function loadPanel({ learned, graphic }: OracleFiles, warn: Warn): 
     records.push({ kind: 'graphic', hash: sha256(judge.files.map(textHash).join()), threshold: judge.threshold });
     judges.push(({ reference, grid }) => {
       const verdictOn = judge.against(reference, grid);
-      return (mask) => {
+      return ({ mask }) => {
         const { pass, distance } = verdictOn(mask);
         return { accepted: pass, oracleDistance: distance };
       };
@@ -44,9 +44,9 @@ export async function loadPanel({ learned, graphic }: OracleFiles, warn: Warn): 
     records,
     against(theCase) {
       const ready = judges.map((against) => against(theCase));
-      return (mask) =>
+      return (situation) =>
         ready
-          .map((judge) => judge(mask))
+          .map((judge) => judge(situation))
           .reduce((all, one) => ({ ...all, ...one, accepted: (all.accepted ?? true) && one.accepted }), {});
     },
   };

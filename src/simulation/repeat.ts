@@ -1,20 +1,28 @@
 // An editor on the recorded masks and interactions of a trial. Each step starts from the recorded mask, whatever the
 // editor made of the step before, so one difference cannot grow into another.
 import { range } from '../base/collections.js';
-import type { Case } from '../cases/case.js';
+import { initialLabels, type Case } from '../cases/case.js';
 import type { EditorOptions } from '../editing/contract.js';
 import { isFailure, type EditorFailure, type EditorHost } from '../editing/host.js';
-import { masksOf, stepBefore, type Action, type TrialRecord } from '../runs/trial-record.js';
-import type { Mask } from '../volume/mask.js';
+import { labelMasksOf, stepBefore, type Action, type TrialRecord } from '../runs/trial-record.js';
+import { ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
+import { openTrial } from './open-trial.js';
 
 export interface HostedEditor {
   readonly host: EditorHost;
   readonly options: EditorOptions;
 }
 
+export interface Answered {
+  readonly masks: LabelMasks;
+  readonly editorMs: number;
+}
+
 export interface Repetition {
+  /** Step 0, which with `start: editor` is the editor's own prediction. Null where the case did not open. */
+  readonly start: Answered | null;
   /** The editor's answer to each step, up to a failure. */
-  readonly edits: readonly { readonly mask: Mask; readonly editorMs: number }[];
+  readonly edits: readonly Answered[];
   readonly failure: EditorFailure | null;
 }
 
@@ -27,27 +35,23 @@ export const stepsUpTo = (last: number): number[] => range(last).map((index) => 
 /** Opens the case afresh and gives the editor some of a trial's steps, in order. */
 export async function repeatSteps(
   { host, options }: HostedEditor,
-  { name, grid, image, initial }: Case,
+  theCase: Case,
   trial: TrialRecord,
   steps: readonly number[],
 ): Promise<Repetition> {
-  const masks = masksOf(trial, initial);
-  const edits: Repetition['edits'][number][] = [];
-  const failure = await host.open({ case: name, seed: trial.seed, grid, image, mask: initial, options });
-  if (failure) return { edits, failure };
+  const recorded = labelMasksOf(trial, initialLabels(theCase));
+  const opened = await openTrial(host, theCase, { seed: trial.seed, options });
+  if (isFailure(opened)) return { start: null, edits: [], failure: opened };
+  const { session, ...start } = opened;
+  const edits: Answered[] = [];
   for (const step of steps) {
-    const { interaction, undo } = actionAt(trial, step) as Action;
+    const { interaction, label = ONLY_LABEL, undo } = actionAt(trial, step) as Action;
     const before = stepBefore(trial, step);
-    const startMs = performance.now();
     // An undo of a step that was left out would take back another.
-    const result = await host.edit({
-      step,
-      mask: masks[before],
-      interaction,
-      undo: undo && steps.includes(before + 1),
-    });
-    if (isFailure(result)) return { edits, failure: result };
-    edits.push({ mask: result.mask, editorMs: performance.now() - startMs });
+    const edit = { step, masks: recorded[before], label, interaction, undo: undo && steps.includes(before + 1) };
+    const edited = await session.edit(edit);
+    if (isFailure(edited)) return { start, edits, failure: edited };
+    edits.push(edited);
   }
-  return { edits, failure: await host.close() };
+  return { start, edits, failure: await session.close() };
 }

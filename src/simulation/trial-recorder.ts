@@ -1,64 +1,100 @@
-import type { Case } from '../cases/case.js';
-import type { Edit, Edited, EditorFailure } from '../editing/host.js';
-import type { Situation } from '../measures/assess.js';
+import { mean } from '../base/summary-statistics.js';
+import { initialLabels, type Case } from '../cases/case.js';
+import type { EditorFailure } from '../editing/host.js';
+import type { AssessedMasks } from '../measures/assess-case.js';
+import { collateralOf } from '../measures/collateral.js';
+import { measureMasks } from '../measures/measure.js';
 import type { Action, StepRecord, TrialRecord } from '../runs/trial-record.js';
 import { effortOf, NO_EFFORT } from '../user/effort.js';
 import type { Move } from '../user/user.js';
+import { anyLabel, maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { fileSliceOf } from '../volume/lattice.js';
 import { difference } from '../volume/mask-algebra.js';
-import type { Mask } from '../volume/mask.js';
-import type { Recorder } from './loop.js';
+import { emptyMask, isEmpty, type Mask } from '../volume/mask.js';
+import { packedIfRagged } from '../volume/packed.js';
+import type { Cause, Recorder } from './loop.js';
+
+/** The tolerance that the CVPR 2025 challenge gives its surface Dice. */
+const CHALLENGE_TOLERANCE_MM = 2;
 
 /** What the run's oracles say of a mask. */
 export type Opinion = Pick<StepRecord, 'accepted' | 'oracleDistance'>;
 
-export interface JudgedSituation extends Situation {
+export interface JudgedSituation extends AssessedMasks {
   readonly opinion: Opinion;
+}
+
+const changeBetween = (before: Mask, after: Mask): Mask =>
+  before === after ? emptyMask(after.size) : packedIfRagged(difference(before, after));
+
+function challengeSurfaceDice(situation: AssessedMasks): number {
+  const settings = { toleranceMm: CHALLENGE_TOLERANCE_MM };
+  const values = [...(situation.labels?.values() ?? [situation])]
+    .filter(({ reference }) => !isEmpty(reference))
+    .map(({ mask, reference, grid }) => measureMasks(mask, reference, grid.spacingMm, ['surface_dice'], settings));
+  return mean(values.map(({ surface_dice }) => surface_dice ?? 0));
 }
 
 /** Keeps a trial's steps, and splits the time between them into the editor's and all the rest. */
 export class TrialRecorder implements Recorder<JudgedSituation> {
   readonly steps: StepRecord[] = [];
   failed: TrialRecord['failure'] = null;
-  private mask: Mask;
+  private masks: LabelMasks;
+  private foreground: Mask;
   private since = performance.now();
-  private editorMs = 0;
 
+  /** `predictionMs` is how long the editor took to make the masks of step 0, where it did. */
   constructor(
     private readonly theCase: Case,
     private readonly takeLog: () => string,
+    private readonly predictionMs = 0,
   ) {
-    this.mask = theCase.initial;
+    this.masks = initialLabels(theCase);
+    this.foreground = theCase.initial;
   }
 
-  timed(edit: Edit): Edit {
-    return async (request) => {
-      const start = performance.now();
-      const outcome = await edit(request);
-      this.editorMs = performance.now() - start;
-      return outcome;
-    };
-  }
-
-  step({ mask, measures, opinion }: JudgedSituation, cause?: { move: Move; edited: Edited }): void {
-    const { steps, editorMs, since } = this;
+  step(situation: JudgedSituation, cause?: Cause): void {
+    const { steps, since } = this;
+    const foreground = this.theCase.ignored ? anyLabel(situation.masks) : situation.mask;
+    const editMs = cause?.edited.editorMs ?? 0;
     steps.push({
       step: steps.length,
       action: cause ? this.actionOf(cause.move) : null,
       effort: cause ? effortOf(cause.move.interaction, steps.at(-1)?.action?.interaction) : NO_EFFORT,
       refused: cause?.edited.refused ?? false,
-      change: difference(this.mask, mask),
-      measures,
-      ...opinion,
+      change: changeBetween(this.foreground, foreground),
+      measures: situation.measures,
+      ...this.byLabel(situation, cause),
+      ...(cause?.move.interaction.round?.last && { surfaceDice: challengeSurfaceDice(situation) }),
+      ...situation.opinion,
       log: this.takeLog(),
-      editorMs,
-      simulatorMs: (this.since = performance.now()) - since - editorMs,
+      editorMs: cause ? editMs : this.predictionMs,
+      simulatorMs: (this.since = performance.now()) - since - editMs,
     });
-    this.mask = mask;
+    [this.masks, this.foreground] = [situation.masks, foreground];
   }
 
-  failure({ message }: EditorFailure, move?: Move): void {
-    this.failed = { message, action: move ? this.actionOf(move) : null, log: this.takeLog() };
+  failure({ message, signal }: EditorFailure, move?: Move): void {
+    this.failed = {
+      message,
+      action: move ? this.actionOf(move) : null,
+      log: this.takeLog(),
+      ...(signal && { signal }),
+    };
+  }
+
+  private byLabel({ labels, masks }: AssessedMasks, cause?: Cause): Pick<StepRecord, 'labels' | 'collateral'> {
+    const { labels: ofCase, grid } = this.theCase;
+    if (!labels || !ofCase) return {};
+    const edit = cause && { edited: cause.move.label ?? ONLY_LABEL, before: cause.given, after: masks };
+    return {
+      labels: [...labels].map(([label, { measures }]) => ({
+        label,
+        change: changeBetween(maskOfLabel(this.masks, label), maskOfLabel(masks, label)),
+        measures,
+      })),
+      collateral: edit ? collateralOf(edit, ofCase.reference, grid) : [],
+    };
   }
 
   private actionOf(move: Move): Action {

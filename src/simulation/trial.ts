@@ -1,12 +1,14 @@
 import { seededRandom } from '../base/random.js';
-import type { Case } from '../cases/case.js';
+import { initialLabels, type Case } from '../cases/case.js';
 import type { EditorOptions } from '../editing/contract.js';
 import { isFailure, type EditorHost } from '../editing/host.js';
-import { assessor } from '../measures/assess.js';
+import { caseAssessor, type CaseSituation } from '../measures/assess-case.js';
 import type { TrialKey, TrialRecord } from '../runs/trial-record.js';
 import type { User } from '../user/user.js';
-import { voxelCount, type Mask } from '../volume/mask.js';
+import type { LabelMasks } from '../volume/label-masks.js';
+import { voxelCount } from '../volume/mask.js';
 import { correctStepByStep } from './loop.js';
+import { openTrial } from './open-trial.js';
 import { TrialRecorder, type JudgedSituation, type Opinion } from './trial-recorder.js';
 
 export interface Trial {
@@ -19,41 +21,41 @@ export interface Trial {
   /** The Jaccard index at which the user is content. */
   readonly stopAt?: number | null;
   readonly toleranceMm?: number;
-  readonly judge?: (mask: Mask) => Opinion;
+  readonly judge?: (situation: CaseSituation) => Opinion;
 }
 
 /** One user corrects one case with one editor. Whatever the editor does, the result is a record. */
 export async function simulateTrial(trial: Trial): Promise<TrialRecord> {
   const { key, theCase, user, host, options = {}, stopAt, judge } = trial;
-  const { grid, image, reference, initial } = theCase;
-  const info = await host.hello();
-  const notOpened = isFailure(info)
-    ? info
-    : await host.open({ case: key.case, seed: key.seed, grid, image, mask: initial, options });
+  const opened = await openTrial(host, theCase, { seed: key.seed, options });
 
-  const recorder = new TrialRecorder(theCase, () => host.takeLog());
-  const measure = assessor(reference, grid, trial);
-  const assess = (mask: Mask): JudgedSituation => ({ ...measure(mask), opinion: judge?.(mask) ?? {} });
-  if (notOpened) {
-    recorder.failure(notOpened);
-    recorder.step(assess(initial));
-    return { ...key, steps: recorder.steps, stop: notOpened.failure, failure: recorder.failed };
+  const recorder = new TrialRecorder(theCase, () => host.takeLog(), isFailure(opened) ? 0 : opened.editorMs);
+  const measure = caseAssessor(theCase, trial);
+  function assess(masks: LabelMasks): JudgedSituation {
+    const situation = measure(masks);
+    return { ...situation, opinion: judge?.(situation) ?? {} };
+  }
+  if (isFailure(opened)) {
+    recorder.failure(opened);
+    recorder.step(assess(initialLabels(theCase)));
+    return { ...key, steps: recorder.steps, stop: opened.failure, failure: recorder.failed };
   }
 
   // Each case has a stream of its own, but no name enters it: every editor meets the same hand.
-  const random = seededRandom('user', key.seed, voxelCount(reference));
+  const random = seededRandom('user', key.seed, voxelCount(theCase.reference));
+  const { session } = opened;
   const stop = await correctStepByStep({
-    initial,
+    initial: opened.masks,
     assess,
-    player: user.start({ caseName: key.case, random, accepts: isFailure(info) ? [] : info.accepts }),
-    edit: recorder.timed(host.edit),
+    player: user.start({ caseName: key.case, random, accepts: session.info.accepts }),
+    edit: session.edit,
     recorder,
     maxSteps: trial.steps,
     isGoodEnough: ({ measures, opinion }) =>
       (measures.jaccard ?? 0) >= (stopAt ?? Infinity) ||
       Boolean(user.isContent?.(measures) || (user.stopsWhenAccepted && opinion.accepted)),
   });
-  const notClosed = await host.close();
+  const notClosed = await session.close();
   if (notClosed) recorder.failure(notClosed);
   return { ...key, steps: recorder.steps, stop: notClosed?.failure ?? stop, failure: recorder.failed };
 }

@@ -12,11 +12,13 @@ import { gateSchema, requireNamesOf, type Margins, type Requirement } from './ga
 import { Hosts } from '../editing/hosts.js';
 import { DEFAULT_SETTINGS } from '../runs/settings.js';
 import type { OracleFiles } from '../simulation/oracle-panel.js';
+import { defaultUserFor } from './default-user.js';
 import { planEditors, requireDistinct, type OptionOverrides, type PlannedEditor } from './plan-editors.js';
 import { readSuite, suiteSchema, type Suite, type SuiteInput } from './suite.js';
 
 const MAX_TRIALS = 1_000_000;
 
+type UserEntries = NonNullable<Suite['users']>;
 type CaseKeys = Pick<
   Suite,
   'label' | 'seg_label' | 'threshold' | 'resample' | 'assume' | 'together' | 'objects' | 'start'
@@ -96,10 +98,12 @@ export function settingsOf(suite: Suite): RunSettings {
   };
 }
 
-async function usersOf(suite: Suite, baseDir: string, defaultUser: string): Promise<UserSpec[]> {
-  const { users = [defaultUser], weights: { view_reward, ...rest } = {}, views } = suite;
+async function usersOf(users: UserEntries, suite: Suite, baseDir: string): Promise<UserSpec[]> {
+  const { weights: { view_reward, ...rest } = {}, views, first } = suite;
   const weights = given({ ...rest, viewReward: view_reward });
-  const specs = (await Promise.all(users.map((entry) => usersOfEntry(entry, baseDir, { weights, views })))).flat();
+  const specs = (
+    await Promise.all(users.map((entry) => usersOfEntry(entry, baseDir, { weights, views, first })))
+  ).flat();
   requireDistinct(
     'users',
     specs.map(({ name }) => name),
@@ -125,14 +129,13 @@ export async function withPlan<Result>(
   const { suite, baseOf } = merged(options);
   const fileOf = (key: 'oracle' | 'graphic_oracle'): string | undefined =>
     suite[key] && resolve(baseOf(key), suite[key]);
-  const [settings, users, seeds] = [
-    settingsOf(suite),
-    await usersOf(suite, baseOf('users'), defaultUser).catch(blaming(options.users ? undefined : options.suite)),
-    suite.seeds ?? [suite.seed ?? 0],
-  ];
+  const [settings, seeds] = [settingsOf(suite), suite.seeds ?? [suite.seed ?? 0]];
+  const planUsers = (entries: UserEntries): Promise<UserSpec[]> =>
+    usersOf(entries, suite, baseOf('users')).catch(blaming(options.users ? undefined : options.suite));
+  const namedUsers = suite.users && (await planUsers(suite.users));
   requireDistinct('seeds', seeds, 'List each seed once.');
   const cases = await casesOf(suite, baseOf('cases'), options);
-  const hosts = new Hosts({ editMs: settings.timeoutMs, openMs: settings.openTimeoutMs });
+  const hosts = new Hosts({ editMs: settings.timeoutMs, openMs: settings.openTimeoutMs }, options.warn ?? console.warn);
   try {
     const entries = suite.editors ?? ['variational'];
     const editors = await planEditors(entries, baseOf('editors'), options.options ?? {}, (launch) =>
@@ -142,6 +145,7 @@ export async function withPlan<Result>(
         (options.warn ?? console.warn)(failure);
       }),
     ).catch(blaming(options.editors || Object.keys(options.options ?? {}).length > 0 ? undefined : options.suite));
+    const users = namedUsers ?? (await planUsers([defaultUserFor(editors, defaultUser)]));
     if (trialCount({ cases, editors, users, seeds }) > MAX_TRIALS) {
       throw new InputError({
         file: options.suite,

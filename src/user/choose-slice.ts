@@ -5,8 +5,9 @@ import { largestDistanceMm, NearestVoxel } from '../kernels/nearest.js';
 import { reslice } from '../kernels/reslice.js';
 import type { Situation } from '../measures/assess.js';
 import type { MaskError } from '../measures/errors.js';
+import type { Grid } from '../volume/grid.js';
 import { isEmpty, slab, type Mask } from '../volume/mask.js';
-import { inViewOrder, type View } from '../volume/view.js';
+import { inViewOrder, viewsOf, type View } from '../volume/view.js';
 import { compactness } from './choose-error.js';
 import { depthGauge, otherMask } from './depth.js';
 import type { ErrorInView, Piece } from './pieces.js';
@@ -26,7 +27,7 @@ function centrality({ slice }: Piece, { pieces }: ErrorInView): number {
 }
 
 /** Eq. 3: a large, compact piece near the error's middle slice rates highest. */
-export const slicesByArea: SliceRating = (views, _error, _situation, { alpha, beta, gamma }) => {
+export function slicesByArea(views: readonly ErrorInView[], { alpha, beta, gamma }: Weights): Rated<Piece>[] {
   const maxCompactness = largest(views.map(({ pieces }) => largest(pieces.map(({ pixels }) => compactness(pixels)))));
   return views.flatMap((view) => {
     const maxArea = largest(view.pieces.map(({ pixels }) => pixels.voxels));
@@ -38,7 +39,7 @@ export const slicesByArea: SliceRating = (views, _error, _situation, { alpha, be
         gamma * centrality(piece, view),
     }));
   });
-};
+}
 
 /** Eq. 4: a piece that reaches far from the other mask, near the error's middle slice, rates highest. */
 export const slicesByDistance: SliceRating = (views, error, situation, { alpha, gamma }) =>
@@ -67,3 +68,9 @@ function pieceDistancesMm({ view, error, pieces }: ErrorInView, other: Mask, { g
 /** People stay in a view for as long as it serves. */
 export const rewardView = (rated: readonly Rated<Piece>[], view: View | undefined, reward: number): Rated<Piece>[] =>
   rated.map(({ item, rating }) => ({ item, rating: item.view === view ? rating * (1 + reward) : rating }));
+
+/** The wanted views in the order of ties. A 2D image has its one view, whatever is wanted. */
+export function usableViews({ size }: Grid, wanted: readonly View[]): readonly View[] {
+  const possible = viewsOf(size);
+  return possible.length === 1 ? possible : possible.filter((view) => wanted.includes(view));
+}

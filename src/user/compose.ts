@@ -1,13 +1,18 @@
 import type { Random } from '../base/random.js';
-import type { Gesture } from '../editing/contract.js';
+import type { Gesture, SliceGesture } from '../editing/contract.js';
+import type { CaseSituation } from '../measures/assess-case.js';
 import type { Situation } from '../measures/assess.js';
 import type { MaskError } from '../measures/errors.js';
-import type { Grid } from '../volume/grid.js';
-import { viewsOf, type View } from '../volume/view.js';
+import { wholeBox } from '../volume/box.js';
+import { boundingBox } from '../volume/mask.js';
+import type { View } from '../volume/view.js';
 import { Attention } from './attention.js';
-import { rewardView } from './choose-slice.js';
+import { rewardView, usableViews } from './choose-slice.js';
+import { box3d } from './gestures/box3d.js';
 import { interactionOf, type Aim } from './gestures/index.js';
 import { drawnBy, type Hand } from './hand.js';
+import { ofWorstLabel, situationOf } from './labels.js';
+import { openingPlayer } from './opening.js';
 import { errorInView, type ErrorInView, type Piece } from './pieces.js';
 import { shortlist, type Rated, type Weights } from './rating.js';
 import type { Drawing } from './sketch.js';
@@ -15,7 +20,7 @@ import type { Move, Player, Reasons, User } from './user.js';
 
 /** What every part may look at. */
 export interface Turn {
-  readonly situation: Situation;
+  readonly situation: CaseSituation;
   /** From 1. */
   readonly step: number;
   readonly weights: Weights;
@@ -27,8 +32,12 @@ export interface UserParts {
   chooseError(candidates: readonly MaskError[], turn: Turn): Rated<MaskError>[];
   /** A rating of at least 0 for each piece that it would draw on, in the order of ties. */
   rateSlices(views: readonly ErrorInView[], error: MaskError, turn: Turn): Rated<Piece>[];
-  draw(aim: Aim, piece: Piece, turn: Turn): Drawing;
+  draw(aim: Aim<SliceGesture>, piece: Piece, turn: Turn): Drawing;
   readonly gestures: readonly Gesture[];
+  /** The gesture with which it opens a trial, on the whole object. */
+  readonly first?: Gesture | null;
+  /** Chooses only among the errors of the label with the lowest Dice. */
+  readonly worstLabelFirst?: boolean;
   readonly hand: Hand;
   /** The chance of drawing in a slice beside the best. */
   readonly slip: number;
@@ -44,48 +53,46 @@ export interface UserParts {
 export function composeUser(parts: UserParts): User {
   return {
     gestures: parts.gestures,
+    first: parts.first,
     start({ random, accepts }) {
       const gestures = parts.gestures.filter((kind) => accepts.includes(kind));
-      return playerOf({ ...parts, gestures: gestures.length > 0 ? gestures : parts.gestures }, random);
+      const own = { ...parts, gestures: gestures.length > 0 ? gestures : parts.gestures };
+      const after = (steps: number): Player => playerOf(own, random, steps);
+      return parts.first ? openingPlayer(parts.first, parts, random, after) : after(0);
     },
   };
 }
 
-function playerOf(parts: UserParts, random: Random): Player {
+function playerOf(parts: UserParts, random: Random, stepsBefore: number): Player {
   const { weights } = parts;
   const attention = new Attention(parts.persistent);
   let last: { readonly turn: Turn; readonly view: View } | undefined;
   return (current) => {
     const fallback = parts.cautious && last && isWorse(current, last.turn.situation) ? last.turn.situation : null;
     const situation = fallback ?? current;
-    const turn = { situation, step: (last?.turn.step ?? 0) + 1, weights, random };
+    const turn = { situation, step: (last?.turn.step ?? stepsBefore) + 1, weights, random };
     const views = usableViews(situation.grid, parts.views);
 
     let candidates = attention.candidates(situation.errors, views);
     if (fallback && candidates.length === 0) candidates = attention.retriable(situation.errors, views);
     if (candidates.length === 0) return null;
-    const errors = parts.chooseError(candidates, turn);
+    const errors = parts.chooseError(parts.worstLabelFirst ? ofWorstLabel(candidates, situation) : candidates, turn);
     const error = errors[0].item;
+    const onLabel = { ...turn, situation: situationOf(error, situation) };
 
     const inViews = attention.untriedViews(error, views).map((view) => errorInView(error, view));
-    const slices = shortlist(rewardView(parts.rateSlices(inViews, error, turn), last?.view, weights.viewReward));
+    const slices = shortlist(rewardView(parts.rateSlices(inViews, error, onLabel), last?.view, weights.viewReward));
     const best = slices[0].item;
     const piece = parts.slip > 0 && random.uniform() < parts.slip ? pieceBeside(best, inViews, random) : best;
 
     attention.note(error, piece.view);
     last = { turn, view: piece.view };
-    return { ...strokeOn(piece, error, parts, turn), undo: fallback !== null, reasons: reasonsOf(errors, slices) };
+    return { ...strokeOn(piece, error, parts, onLabel), undo: fallback !== null, reasons: reasonsOf(errors, slices) };
   };
 }
 
 const isWorse = (now: Situation, before: Situation): boolean =>
   (now.measures.jaccard ?? 0) < (before.measures.jaccard ?? 0);
-
-/** The wanted views in the order of ties. A 2D image has its one view, whatever is wanted. */
-export function usableViews({ size }: Grid, wanted: readonly View[]): readonly View[] {
-  const possible = viewsOf(size);
-  return possible.length === 1 ? possible : possible.filter((view) => wanted.includes(view));
-}
 
 /** The error's piece in the slice above or below, where it has one. */
 function pieceBeside(best: Piece, inViews: readonly ErrorInView[], random: Random): Piece {
@@ -97,9 +104,16 @@ function pieceBeside(best: Piece, inViews: readonly ErrorInView[], random: Rando
 
 function strokeOn(piece: Piece, error: MaskError, parts: UserParts, turn: Turn): Omit<Move, 'undo' | 'reasons'> {
   const { random, situation } = turn;
-  const aim = { kind: random.pick(parts.gestures), intent: error.intent, view: piece.view, slice: piece.slice };
+  const { intent, label, voxels: errorVoxels } = error;
+  const aimedAt = { errorVoxels, ...(label !== undefined && { label }) };
+  const kind = random.pick(parts.gestures);
+  if (kind === 'box3d') {
+    const box = boundingBox(error) ?? wholeBox(error.size);
+    return { interaction: box3d({ box, intent }, parts.hand, situation.grid, random), ...aimedAt };
+  }
+  const aim = { kind, intent, view: piece.view, slice: piece.slice };
   const drawing = drawnBy(parts.hand, parts.draw(aim, piece, turn), aim, situation.grid, random);
-  return { interaction: interactionOf(aim, drawing, situation.grid), errorVoxels: error.voxels };
+  return { interaction: interactionOf(aim, drawing, situation.grid), ...aimedAt };
 }
 
 function reasonsOf(errors: readonly Rated<MaskError>[], slices: readonly Rated<Piece>[]): Reasons {

@@ -14,9 +14,9 @@ export const drawingSchema = z.object({
 });
 
 /** Words for the first voxel that lies off the grid or outside the slice; null where there is none. */
-export function misplacedVoxel({ strokes, marks }: Drawing, { view, slice }: Aim, size: GridSize): string | null {
+export function misplacedVoxel({ strokes, marks }: Drawing, { kind, view, slice }: Aim, size: GridSize): string | null {
   const found = [...strokes.flatMap(({ voxels }) => voxels), ...marks].find(
-    (each) => !isOnGrid(each, size) || each[VIEW_AXES[view][2]] !== slice,
+    (each) => !isOnGrid(each, size) || (kind !== 'box3d' && each[VIEW_AXES[view][2]] !== slice),
   );
   if (!found) return null;
   const place = isOnGrid(found, size) ? `outside ${view} slice ${slice}` : `off the grid of ${size.join('×')}`;

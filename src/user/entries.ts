@@ -67,10 +67,16 @@ export async function usersOfEntry(written: UserEntry, baseDir: string, defaults
     ];
   }
   const [{ inaccuracy, ...settings }, origin] = module ? await withModule(own, resolve(baseDir, module)) : [own, {}];
-  const { base } = resolveUser(settings);
+  const { base, first } = resolveUser(settings, defaults);
   if (base === 'cvpr2025') {
-    const allowed = ['name', 'base', 'inaccuracy', 'stop_at', 'stop_when_accepted', 'views'] as const;
+    const allowed = ['name', 'base', 'first', 'inaccuracy', 'stop_at', 'stop_when_accepted', 'views'] as const;
     requireOnly(given({ ...settings, module }), allowed, 'the user cvpr2025');
+    if (first && first !== 'box3d') {
+      throw new InputError({
+        problem: `the user cvpr2025 cannot open with ${first}`,
+        remedy: 'The challenge opens with box3d.',
+      });
+    }
   }
   const family = settings.name ?? nameAfter(base, own);
   const keepsName = own.inaccuracy === undefined || (own.name !== undefined && !Array.isArray(own.inaccuracy));

@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../base/input-error.js';
 import type { Random } from '../base/random.js';
 import { loadUserModule } from '../base/user-module.js';
 import { given } from '../cases/source.js';
-import type { Intent } from '../editing/contract.js';
+import type { Intent, SliceGesture } from '../editing/contract.js';
 import { checked } from '../formats/yaml.js';
 import type { StepMeasures } from '../measures/keys.js';
 import { wholeBox, type Box } from '../volume/box.js';
@@ -33,6 +33,8 @@ interface UserScene {
 
 interface SeenError {
   readonly intent: Intent;
+  /** Where labels are corrected together, the one to add or remove. */
+  readonly label?: number;
   readonly voxels: number;
   readonly boundaryVoxels: number;
   readonly box: Box;
@@ -54,7 +56,10 @@ export interface UserModule extends UserSettings {
   /** The piece with the highest rating is drawn on. */
   rateSlice?(piece: SeenPiece, scene: UserScene): number;
   /** What is drawn on a piece, before the hand's inaccuracy is added. */
-  draw?(piece: Aim & { readonly voxels: readonly Voxel[] }, scene: UserScene): z.input<typeof drawingSchema>;
+  draw?(
+    piece: Aim<SliceGesture> & { readonly voxels: readonly Voxel[] },
+    scene: UserScene,
+  ): z.input<typeof drawingSchema>;
   /** True ends the trial with `target-reached`. */
   isContent?(measures: StepMeasures): boolean;
 }
@@ -103,8 +108,8 @@ const errorChoiceOf =
   (module: UserModule, file: string): UserParts['chooseError'] =>
   (errors, turn) => {
     const rated = errors.map((item) => {
-      const { intent, voxels, boundaryVoxels } = item;
-      const seen = { intent, voxels, boundaryVoxels, box: boundingBox(item) ?? wholeBox(item.size) };
+      const { intent, label, voxels, boundaryVoxels } = item;
+      const seen = { intent, label, voxels, boundaryVoxels, box: boundingBox(item) ?? wholeBox(item.size) };
       return { item, rating: answerOf(file, 'rateError', rating, () => module.rateError?.(seen, sceneOf(turn))) };
     });
     return shortlist(rated, (a, b) => b.voxels - a.voxels);

@@ -1,7 +1,7 @@
 // The named users, and from any settings to a user with every part spelt out.
 import { InputError, suggest } from '../base/input-error.js';
 import { given } from '../cases/source.js';
-import { GESTURES, type Gesture } from '../editing/contract.js';
+import { GESTURES, SLICE_GESTURES, type Gesture } from '../editing/contract.js';
 import { VIEWS, type View } from '../volume/view.js';
 import { composeUser } from './compose.js';
 import { challengeUser } from './cvpr2025.js';
@@ -26,7 +26,9 @@ const NAMED_USERS = {
   scribble: { gesture: 'scribble' },
   box: { gesture: 'box' },
   lasso: { gesture: 'lasso' },
-  mixed: { gesture: [...GESTURES] },
+  box3d: { gesture: 'box3d' },
+  'worst-label': { worst_label_first: true },
+  mixed: { gesture: [...SLICE_GESTURES] },
   cvpr2025: { gesture: 'click' },
 } satisfies Record<string, OwnSettings>;
 
@@ -45,6 +47,8 @@ export interface UserSpec {
   readonly error: ErrorRule;
   readonly slice: SliceRule;
   readonly gestures: readonly Gesture[];
+  readonly first: Gesture | null;
+  readonly worstLabelFirst: boolean;
   readonly inaccuracyMm: number;
   readonly slip: number;
   readonly persistent: boolean;
@@ -63,6 +67,7 @@ export interface UserSpec {
 export interface UserDefaults {
   readonly weights?: Partial<Weights>;
   readonly views?: readonly View[];
+  readonly first?: Gesture;
 }
 
 function baseNamed(written: string): UserName {
@@ -85,6 +90,8 @@ export function resolveUser(entry: string | OwnSettings, defaults: UserDefaults 
     error: all.error ?? 'volume',
     slice: all.slice ?? 'volume',
     gestures: GESTURES.filter((kind) => [gesture].flat().includes(kind)),
+    first: all.first ?? defaults.first ?? null,
+    worstLabelFirst: all.worst_label_first ?? false,
     inaccuracyMm: inaccuracy,
     slip: all.slip ?? (inaccuracy > 0 ? DEFAULT_SLIP : 0),
     persistent: all.persistent ?? false,

@@ -16,7 +16,7 @@ export const ERROR_PARTS: Record<ErrorRule, UserParts['chooseError']> = {
 };
 
 export const SLICE_PARTS: Record<SliceRule, UserParts['rateSlices']> = {
-  volume: (views, error, { situation, weights }) => slicesByArea(views, error, situation, weights),
+  volume: (views, _, { weights }) => slicesByArea(views, weights),
   distance: (views, error, { situation, weights }) => slicesByDistance(views, error, situation, weights),
   first(views) {
     const firsts = views.map(({ pieces }) => pieces[0]);

@@ -29,6 +29,8 @@ export const settingsSchema = z
     error: errorRule.describe('Which error it corrects'),
     slice: sliceRule.describe('In which view and slice'),
     gesture: z.union([gesture, z.array(gesture).min(1)]).describe('What it draws; of several, one at random'),
+    first: gesture.describe('The gesture with which it opens a trial, on the whole object or on each label'),
+    worst_label_first: z.boolean().describe('Chooses only among the errors of the label with the lowest Dice'),
     inaccuracy: z
       .union([inaccuracy, z.array(inaccuracy).min(1).max(100)])
       .describe("The hand's standard deviation in mm; a list makes one user of each"),

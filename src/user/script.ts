@@ -8,6 +8,7 @@ import { InputError, messageOf } from '../base/input-error.js';
 import { largest } from '../base/summary-statistics.js';
 import { GESTURES } from '../editing/contract.js';
 import { checked } from '../formats/yaml.js';
+import type { CaseSituation } from '../measures/assess-case.js';
 import type { Grid } from '../volume/grid.js';
 import { VIEWS } from '../volume/view.js';
 import { drawingSchema, misplacedVoxel } from './drawing-schema.js';
@@ -24,6 +25,7 @@ const moveSchema = drawingSchema.extend({
   view: z.enum(VIEWS),
   slice: z.int().min(0),
   error_voxels: z.int().min(0).default(0),
+  label: z.int().min(1).optional(),
 });
 
 const scriptSchema = z.object({
@@ -36,8 +38,8 @@ const scriptSchema = z.object({
 type Script = z.output<typeof scriptSchema> & { readonly file: string };
 
 export function scriptText(caseName: string, { size }: Grid, moves: readonly Move[]): string {
-  const stored = moves.map(({ interaction: { kind, intent, view, slice, strokes, marks }, errorVoxels }) => ({
-    ...{ kind, intent, view, slice, error_voxels: errorVoxels },
+  const stored = moves.map(({ interaction: { kind, intent, view, slice, strokes, marks }, label, errorVoxels }) => ({
+    ...{ kind, intent, label, view, slice, error_voxels: errorVoxels },
     strokes: strokes.map(({ closed, voxels }) => ({ closed, voxels })),
     marks,
   }));
@@ -75,7 +77,7 @@ export function scriptsHash(folder: string): string {
   return createHash('sha256').update(texts.sort().join('\n')).digest('hex');
 }
 
-function moveOf({ file, size, moves }: Script, index: number, grid: Grid): Move {
+function moveOf({ file, size, moves }: Script, index: number, { grid, labels }: CaseSituation): Move {
   if (String(size) !== String(grid.size)) {
     const problem = `the script is for a grid of ${size.join('×')}, and its case has ${grid.size.join('×')}`;
     throw new InputError({ file, problem, remedy: "Restore the case's files, or delete the script." });
@@ -83,8 +85,13 @@ function moveOf({ file, size, moves }: Script, index: number, grid: Grid): Move 
   const move = moves[index];
   const misplaced = misplacedVoxel(move, move, grid.size);
   if (misplaced) throw new InputError({ file, problem: `step ${index + 1} has ${misplaced}`, remedy: REMEDY });
+  const { label } = move;
+  if (label === undefined ? labels : !labels?.has(label)) {
+    const problem = `step ${index + 1} is for ${label === undefined ? 'a binary mask' : `label ${label}`}, which its case does not have`;
+    throw new InputError({ file, problem, remedy: "Restore the case's labels, or delete the script." });
+  }
   const reasons = { errors: [], slices: [] };
-  return { interaction: interactionOf(move, move, grid), errorVoxels: move.error_voxels, undo: false, reasons };
+  return { interaction: interactionOf(move, move, grid), label, errorVoxels: move.error_voxels, undo: false, reasons };
 }
 
 /** Makes a case's scripted moves whatever the editor answers, as far as the editor accepts their gestures. */
@@ -97,9 +104,9 @@ export function scriptedUser(folder: string): User {
     start({ caseName, accepts }) {
       const script = scripts.get(caseName);
       let next = 0;
-      return ({ grid }) => {
+      return (situation) => {
         const kind = script?.moves.at(next)?.kind;
-        return script && kind && accepts.includes(kind) ? moveOf(script, next++, grid) : null;
+        return script && kind && accepts.includes(kind) ? moveOf(script, next++, situation) : null;
       };
     },
   };

@@ -1,6 +1,6 @@
 import type { Random } from '../base/random.js';
 import type { Gesture, Intent, Interaction } from '../editing/contract.js';
-import type { Situation } from '../measures/assess.js';
+import type { CaseSituation } from '../measures/assess-case.js';
 import type { StepMeasures } from '../measures/keys.js';
 import type { View } from '../volume/view.js';
 
@@ -32,11 +32,17 @@ export interface Move {
 }
 
 /** A user within one trial: looks at the mask and moves, or gives null when it has nothing left to try. */
-export type Player = (situation: Situation) => Move | null;
+export interface Player {
+  (situation: CaseSituation): Move | null;
+  /** Whether it has decided on its next move already, as within an opening. A trial does not stop before that. */
+  readonly hasMovesPlanned?: () => boolean;
+}
 
 export interface User {
   /** The kinds of interaction that it can make. */
   readonly gestures: readonly Gesture[];
+  /** The gesture with which it opens a trial, on the whole object. */
+  readonly first?: Gesture | null;
   /** Whether it stops as soon as the run's oracles accept the mask. */
   readonly stopsWhenAccepted?: boolean;
   /** For a user with fixed inputs, the steps that it needs to give them all. */

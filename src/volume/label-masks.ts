@@ -1,6 +1,6 @@
 // A label map as a set of masks.
 import type { GridSize } from './grid.js';
-import { subtract, union } from './mask-algebra.js';
+import { difference, subtract, union } from './mask-algebra.js';
 import { emptyMask, sameMask, type Mask } from './mask.js';
 
 /** A mask for each label's value, empty ones included. No two of them share a voxel. */
@@ -35,6 +35,10 @@ export const anyLabel = (masks: LabelMasks): Mask => unionOfAll([...masks.values
 
 export const sameLabelMasks = (a: LabelMasks, b: LabelMasks): boolean =>
   [...a].every(([label, mask]) => mask === b.get(label) || sameMask(mask, maskOfLabel(b, label)));
+
+/** The voxels whose label is not the same in both. */
+export const differingVoxels = (a: LabelMasks, b: LabelMasks): Mask =>
+  anyLabel(mapLabels(a, (mask, label) => difference(mask, maskOfLabel(b, label))));
 
 /** One label gets a new mask, which takes its voxels from whichever label had them. Masks that stay are not copied. */
 export function withLabel(masks: LabelMasks, label: number, mask: Mask): LabelMasks {

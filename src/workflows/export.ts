@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError, type Warn } from '../base/input-error.js';
-import { writeVolume } from '../formats/write.js';
+import { initialLabels } from '../cases/case.js';
+import { pathsOf } from '../cases/source.js';
+import { labelledVoxels, writeLabelFile } from '../replay/label-file.js';
 import { chooseTrial, findCase, type StepChoice } from '../replay/find-step.js';
 import { placeOf, type Place } from '../gate/verdict.js';
 import { openRun, type Run } from '../runs/open.js';
-import { masksOf } from '../runs/trial-record.js';
+import { labelMasksOf } from '../runs/trial-record.js';
 import { planCases } from '../suites/plan.js';
-import { voxelCount } from '../volume/mask.js';
-import { moveMask } from '../volume/move.js';
 
 export interface ExportOptions extends Partial<StepChoice> {
   /** A run folder or a baseline. */
@@ -28,10 +28,8 @@ export interface ExportResult extends Place {
 async function requireNoInput(file: string, { manifest }: Run, suite: string | undefined, warn: Warn): Promise<void> {
   if (!existsSync(file)) return;
   const moved = suite === undefined ? [] : await planCases({ suite, warn });
-  const inputs = [...manifest.cases.map(({ source }) => source), ...moved].flatMap((source) =>
-    'generate' in source ? [] : [source.image, source.reference, source.initial],
-  );
-  if (inputs.some((input) => input && existsSync(input) && realpathSync(input) === realpathSync(file))) {
+  const inputs = [...manifest.cases.map(({ source }) => source), ...moved].flatMap(pathsOf);
+  if (inputs.some((input) => existsSync(input) && realpathSync(input) === realpathSync(file))) {
     throw new InputError({ file, problem: 'this file is an input of the run', remedy: 'Give --out another name.' });
   }
 }
@@ -48,11 +46,10 @@ export async function exportMask(options: ExportOptions): Promise<ExportResult> 
     throw new InputError({ file: run.folder, problem, remedy: `Give --step from 0 to ${last}.` });
   }
   await requireNoInput(out, run, suite, warn);
-  const { grid, fileGrid, initial } = await findCase(run, trial.case, { suite, warn, withImage: false });
-  const mask = masksOf(trial, initial)[step];
-  const moved = moveMask(mask, grid, fileGrid);
-  const [voxels, lost] = [voxelCount(moved), voxelCount(mask) - voxelCount(moved)];
+  const theCase = await findCase(run, trial.case, { suite, warn, withImage: false });
+  const masks = labelMasksOf(trial, initialLabels(theCase))[step];
+  const voxels = writeLabelFile(out, masks, theCase.grid, theCase.fileGrid);
+  const lost = labelledVoxels(masks) - voxels;
   if (lost > 0) warn(`${out}: ${lost} voxels of the mask lie outside the file's grid, and are left out.`);
-  writeVolume(out, moved, fileGrid);
   return { ...placeOf(trial, step), file: out, voxels };
 }

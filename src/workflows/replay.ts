@@ -1,4 +1,5 @@
 import { InputError, type Warn } from '../base/input-error.js';
+import { referenceLabels } from '../cases/case.js';
 import type { Interaction } from '../editing/contract.js';
 import { findCase, findTrial, type StepChoice } from '../replay/find-step.js';
 import { actionAt, stepsUpTo, type HostedEditor } from '../simulation/repeat.js';
@@ -16,8 +17,9 @@ import { placeOf } from '../gate/verdict.js';
 import type { Manifest } from '../runs/manifest.js';
 import { openRun } from '../runs/open.js';
 import { Hosts } from '../editing/hosts.js';
+import { labelledInteraction } from '../runs/trial-record.js';
 import { planEditors, type OptionOverrides } from '../suites/plan-editors.js';
-import { difference } from '../volume/mask-algebra.js';
+import { differingVoxels } from '../volume/label-masks.js';
 import { voxelCount } from '../volume/mask.js';
 
 export interface ReplayOptions extends StepChoice {
@@ -51,7 +53,7 @@ function historyOf({ step, history, shrink, editor, editorDir, options, dropOpti
     const remedy = 'Give --editor too: the command that is stored in a run is never executed.';
     throw new InputError({ problem: `--${flag} needs an editor to run`, remedy });
   }
-  const earlier = stepsUpTo(step - 1);
+  const earlier = stepsUpTo(Math.max(step - 1, 0));
   const stray = history?.find((each) => !earlier.includes(each));
   if (stray === undefined) return earlier.filter((each) => history?.includes(each) ?? true);
   throw new InputError({
@@ -99,7 +101,7 @@ function summaryOf(
     before: givenAt(recorded).measures,
     recorded: was && was.measures,
     after: now && now.measures,
-    differingVoxels: was && now && voxelCount(difference(was.mask, now.mask)),
+    differingVoxels: was && now && voxelCount(differingVoxels(was.masks, now.masks)),
     failure: outcome.failure,
   };
 }
@@ -124,14 +126,15 @@ export async function replay(options: ReplayOptions): Promise<Replay> {
 
   const summary = summaryOf(recorded, outcome, history);
   const masks = {
-    before: givenAt(recorded).mask,
-    after: outcome.answer?.mask ?? null,
-    recorded: (history && recordedOutcome(recorded).answer?.mask) ?? null,
-    reference: theCase.reference,
+    before: givenAt(recorded).masks,
+    after: outcome.answer?.masks ?? null,
+    recorded: (history && recordedOutcome(recorded).answer?.masks) ?? null,
+    reference: referenceLabels(theCase),
   };
+  const action = actionAt(trial, step);
   const files = writeStepFiles(out, theCase, {
     masks,
-    interaction: actionAt(trial, step)?.interaction ?? null,
+    interaction: action && labelledInteraction(action),
     summary,
   });
   return { ...summary, log: outcome.log, folder: out, files };

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { quote } from 'shlex';
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/base/collections.js';
-import { GESTURES, type Editor } from '../../src/editing/contract.js';
+import { SLICE_GESTURES, type Editor } from '../../src/editing/contract.js';
 import { inProcessHost } from '../../src/editing/in-process-host.js';
 import { BUILT_IN_EDITORS } from '../../src/editing/spec.js';
 import { runChecks } from '../../src/probes/check-editor/check.js';
@@ -185,7 +185,7 @@ test('results that differ between processes do not repeat', async () => {
   expect(await faultsOfEditor(create)).toEqual({ repeatability: expect.stringMatching(/do not repeat/) });
 });
 
-test.each(GESTURES)('a sound editor of %s raises no alarm', async (gesture) => {
+test.each(SLICE_GESTURES)('a sound editor of %s raises no alarm', async (gesture) => {
   expect(await faultsOfEditor(() => pencil({ accepts: [gesture] }))).toEqual({});
 });
 

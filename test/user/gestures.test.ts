@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hintOf } from '../../editors/random-walker/hint.js';
 import { seededRandom } from '../../src/base/random.js';
-import { GESTURES } from '../../src/editing/contract.js';
+import { SLICE_GESTURES } from '../../src/editing/contract.js';
 import { errorFinder } from '../../src/measures/errors.js';
 import { canvasAround } from '../../src/user/canvas.js';
 import { DRAW, interactionOf } from '../../src/user/gestures/index.js';
@@ -101,7 +101,7 @@ test('a lasso encloses nothing that it would spoil, even round a ring', () => {
 
 test('any gesture of an unsteady hand stays on the grid, in its slice and in one line', () => {
   const random = seededRandom('hand');
-  forPieces(GESTURES, (exact, { grid }) => {
+  forPieces(SLICE_GESTURES, (exact, { grid }) => {
     const { strokes, marks } = drawnBy({ inaccuracyMm: random.pick([0.3, 2, 50]) }, exact, exact, grid, random);
     const isPlaced = (voxel) => isOnGrid(voxel, grid.size) && voxel[VIEW_AXES[exact.view][2]] === exact.slice;
     expect([...strokes.flatMap(({ voxels }) => voxels), ...marks].every(isPlaced)).toBe(true);

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import sliceOnly from '../../editors/slice-only.js';
 import { mean } from '../../src/base/summary-statistics.js';
-import { GESTURES } from '../../src/editing/contract.js';
+import { SLICE_GESTURES } from '../../src/editing/contract.js';
 import { figuresOf } from '../../src/runs/figures.js';
 import { stepBefore } from '../../src/runs/trial-record.js';
 import { USER_NAMES } from '../../src/user/named.js';
@@ -23,7 +23,7 @@ const islands = caseOf(
 
 const inputsOf = ({ steps }) => steps.slice(1).map(({ action }) => action.interaction);
 const placesOf = (trial) => inputsOf(trial).map(({ view, slice }) => `${view} ${slice}`);
-const idle = { ...editorThat(() => 'refused'), accepts: GESTURES };
+const idle = { ...editorThat(() => 'refused'), accepts: SLICE_GESTURES };
 
 test('novice draws in the first slice of the error, where the expert takes its middle', async () => {
   const missing = caseOf(body, union(body, ball([25, 15, 10], 6.5)));
@@ -179,8 +179,14 @@ test.each(USER_NAMES)('the steps of %s are pinned', async (user) => {
     return mask;
   });
   const theCase = caseOf(initial, reference, plainGrid(size, [0.8, 0.8, 1.5]));
-  const judge = (mask) => ({ accepted: voxelCount(mask) < 0.9 * voxelCount(initial) });
-  const trial = await trialOn(theCase, { user, editor: { ...brush, accepts: GESTURES }, steps: 8, seed: 7, judge });
+  const judge = ({ mask }) => ({ accepted: voxelCount(mask) < 0.9 * voxelCount(initial) });
+  const trial = await trialOn(theCase, {
+    user,
+    editor: { ...brush, accepts: SLICE_GESTURES },
+    steps: 8,
+    seed: 7,
+    judge,
+  });
   const steps = trial.steps.slice(1).map(({ action: { undo, interaction } }) => {
     const { kind, intent, view, slice, strokes, marks } = interaction;
     const drawing = JSON.stringify([strokes.map(({ closed, voxels }) => [closed, voxels]), marks]);

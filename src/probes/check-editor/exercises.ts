@@ -2,7 +2,13 @@
 import { lazy, range } from '../../base/collections.js';
 import { seededRandom } from '../../base/random.js';
 import { ellipsoid, maskOfSolids, paint, type Solid } from '../../cases/phantom/solids.js';
-import { GESTURES, type Gesture, type Intent, type Interaction } from '../../editing/contract.js';
+import {
+  SLICE_GESTURES,
+  type Gesture,
+  type Intent,
+  type Interaction,
+  type SliceGesture,
+} from '../../editing/contract.js';
 import { interactionOf } from '../../user/gestures/index.js';
 import { boxAround, lastVoxel } from '../../volume/box.js';
 import { toDense } from '../../volume/dense.js';
@@ -64,7 +70,7 @@ function drawings(
   mask: Mask,
   view: View,
   centre: Voxel,
-): Record<Gesture, { voxels: Voxel[]; marks: Voxel[] }> {
+): Record<SliceGesture, { voxels: Voxel[]; marks: Voxel[] }> {
   const across = VIEW_AXES[view][2];
   const slice = centre[across];
   const has = (within: Mask, pixel: Pixel): boolean =>
@@ -112,7 +118,7 @@ function pointedAt(
 ): Pick<Exercise, 'interaction' | 'middle'>[] {
   const drawn = drawings(error, mask, view, centre);
   const slice = centre[VIEW_AXES[view][2]];
-  return GESTURES.map((kind) => {
+  return SLICE_GESTURES.map((kind) => {
     const { voxels, marks } = drawn[kind];
     const closed = kind === 'lasso' || (kind === 'sketch' && voxels.length === drawn.lasso.voxels.length);
     const aim = { kind, intent, view, slice };
@@ -148,7 +154,10 @@ export function twoStepExercises(gestures: readonly Gesture[]): Exercise[] {
     ({ interaction: { intent, view } }) => intent === 'add' && view === 'axial',
   );
   const seconds = pointedAt(maskOfSolids([BYSTANDER], GRID), firsts[0].mask, 'remove', 'axial', BYSTANDER_CENTRE);
-  return firsts.map((first) => ({ ...first, next: seconds[GESTURES.indexOf(first.interaction.kind)].interaction }));
+  return firsts.map((first) => ({
+    ...first,
+    next: seconds[SLICE_GESTURES.findIndex((kind) => kind === first.interaction.kind)].interaction,
+  }));
 }
 
 /** An exercise as a case of another size and spacing, which an editor has to forget. */

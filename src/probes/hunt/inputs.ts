@@ -1,7 +1,7 @@
 // The inputs that a person might plausibly give on one mask.
 import { memoized } from '../../base/collections.js';
 import type { Random } from '../../base/random.js';
-import type { Gesture } from '../../editing/contract.js';
+import type { SliceGesture } from '../../editing/contract.js';
 import type { Situation } from '../../measures/assess.js';
 import type { MaskError } from '../../measures/errors.js';
 import { canvasAround } from '../../user/canvas.js';
@@ -13,7 +13,7 @@ import type { Move } from '../../user/user.js';
 import type { View } from '../../volume/view.js';
 
 export interface Bounds {
-  readonly gestures: readonly Gesture[];
+  readonly gestures: readonly SliceGesture[];
   readonly views: readonly View[];
   /** No point is drawn farther than this from where it belongs, and no end is off by more. */
   readonly jitterMm: number;
@@ -22,7 +22,7 @@ export interface Bounds {
 interface Choice {
   readonly error: MaskError;
   readonly piece: Piece;
-  readonly kind: Gesture;
+  readonly kind: SliceGesture;
   readonly inaccuracyMm: number;
 }
 
@@ -37,7 +37,7 @@ const EXACT_SHARE = 1 / 3;
 export class Inputs {
   private readonly bySize: readonly MaskError[];
   private readonly piecesOf = memoized<MaskError, Partial<Record<View, readonly Piece[]>>>(() => ({}));
-  private readonly drawingsOf = memoized<Piece, Partial<Record<Gesture, Drawing>>>(() => ({}));
+  private readonly drawingsOf = memoized<Piece, Partial<Record<SliceGesture, Drawing>>>(() => ({}));
 
   constructor(
     private readonly situation: Situation,

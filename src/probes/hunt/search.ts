@@ -4,7 +4,7 @@ import type { Case } from '../../cases/case.js';
 import type { EditorOptions } from '../../editing/contract.js';
 import { isFailure, type EditorFailure, type EditorHost } from '../../editing/host.js';
 import { assessor, type Situation } from '../../measures/assess.js';
-import { usableViews } from '../../user/compose.js';
+import { usableViews } from '../../user/choose-slice.js';
 import { createUser, type UserSpec } from '../../user/named.js';
 import type { Move, Player } from '../../user/user.js';
 import { voxelCount } from '../../volume/mask.js';
@@ -146,7 +146,7 @@ export async function searchCase(search: Search): Promise<Searched> {
 
   // The hunt takes inputs back itself, so the user must not.
   const user = await createUser({ ...search.user, cautious: false });
-  const gestures = user.gestures.filter((kind) => info.accepts.includes(kind));
+  const gestures = user.gestures.filter((kind) => kind !== 'box3d').filter((kind) => info.accepts.includes(kind));
   const bounds = { gestures, views: usableViews(grid, search.user.views), jitterMm };
   const random = seededRandom('hunt', seed, voxelCount(reference));
   const hunter = new Hunter(search, prober, bounds, random);

@@ -9,12 +9,13 @@ import { writeVolume } from '../../formats/write.js';
 import { editorFlags, replayCommand } from '../../gate/replay-command.js';
 import { storeTrial, type StoredTrial } from '../../replay/store-trial.js';
 import { placeOf } from '../../gate/verdict.js';
-import { assessor } from '../../measures/assess.js';
+import { caseAssessor } from '../../measures/assess-case.js';
 import type { TrialKey } from '../../runs/trial-record.js';
 import type { PlannedEditor } from '../../suites/plan-editors.js';
 import { TrialRecorder, type JudgedSituation } from '../../simulation/trial-recorder.js';
 import { plainGrid } from '../../volume/grid.js';
 import type { Image } from '../../volume/image.js';
+import { asOnlyLabel } from '../../volume/label-masks.js';
 import { difference } from '../../volume/mask-algebra.js';
 import { isEmpty, maskOfVoxels, voxelCount, type Mask } from '../../volume/mask.js';
 import type { EditorBreach, FollowUp } from './editor-subject.js';
@@ -36,13 +37,18 @@ export function storeEdit(folder: string, origin: Origin, followUp: FollowUp, { 
 
   const logs = ['', log];
   const recorder = new TrialRecorder(theCase, () => logs.shift() ?? '');
-  const measure = assessor(reference, grid, settings);
-  const assess = (each: Mask): JudgedSituation => ({ ...measure(each), opinion: {} });
+  const measure = caseAssessor(theCase, settings);
+  const assess = (each: Mask): JudgedSituation => ({ ...measure(asOnlyLabel(each)), opinion: {} });
   const errorVoxels = voxelCount(difference(mask, expected));
   const move = { interaction, errorVoxels, undo: false, reasons: { errors: [], slices: [] } };
   recorder.step(assess(mask));
   if (isFailure(answer)) recorder.failure(answer, move);
-  else recorder.step(assess(answer.mask), { move, edited: answer });
+  else
+    recorder.step(assess(answer.mask), {
+      move,
+      given: asOnlyLabel(mask),
+      edited: { ...answer, masks: asOnlyLabel(answer.mask), editorMs: 0 },
+    });
 
   const stop = isFailure(answer) ? answer.failure : 'step-limit';
   const trial = { ...key, steps: recorder.steps, stop, failure: recorder.failed } as const;

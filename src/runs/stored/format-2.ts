@@ -3,7 +3,10 @@
 import { z } from 'zod';
 import * as format1 from './format-1.js';
 
-const { lengths, measures } = format1;
+const { measures } = format1;
+
+/** A ragged mask is one bit for each voxel of the grid, x fastest and the lowest bit first, in Base64. */
+export const mask = z.union([format1.lengths, z.looseObject({ bits: z.string() })]);
 const gesture = z.enum([...format1.gesture.options, 'box3d']);
 
 const ofAnySource = {
@@ -33,6 +36,7 @@ const caseRecord = format1.caseRecord.extend({
   hashes: format1.hashes.extend({ imageValues: z.string().optional(), ignored: z.string().optional() }),
   labels: z.array(z.looseObject({ label: z.int(), name: z.string(), inReference: z.boolean() })).optional(),
   channels: z.array(z.looseObject({ name: z.string(), hash: z.string() })).optional(),
+  labelName: z.string().optional(),
   start: ofAnySource.start,
   tags: ofAnySource.tags,
   corrections: z.array(z.string()).optional(),
@@ -54,8 +58,10 @@ export const manifest = format1.manifest.extend({
 
 /** With `labels`, the other masks are those of all labels together. */
 export const masks = format1.masks.extend({
-  labels: z.array(z.looseObject({ label: z.int(), name: z.string(), reference: lengths, initial: lengths })).optional(),
-  ignored: lengths.optional(),
+  reference: mask,
+  initial: mask,
+  labels: z.array(z.looseObject({ label: z.int(), name: z.string(), reference: mask, initial: mask })).optional(),
+  ignored: mask.optional(),
 });
 
 const action = format1.action.extend({
@@ -69,12 +75,14 @@ const action = format1.action.extend({
 
 const step = format1.step.extend({
   action: action.nullable(),
-  labels: z.array(z.looseObject({ label: z.int(), change: lengths, measures })).optional(),
+  change: mask,
+  labels: z.array(z.looseObject({ label: z.int(), change: mask, measures })).optional(),
   surfaceDice: z.number().optional(),
   collateral: z.array(z.looseObject({ label: z.int(), mm3: z.number() })).optional(),
 });
 
 export const trial = format1.trial.extend({
   steps: z.array(step).min(1),
-  failure: format1.failure.extend({ action: action.nullable() }).nullable(),
+  stop: z.enum([...format1.trial.shape.stop.options, 'time-limit', 'finished', 'unfinished']),
+  failure: format1.failure.extend({ action: action.nullable(), signal: z.string().optional() }).nullable(),
 });

@@ -9,6 +9,7 @@ import * as format1 from './format-1.js';
 import * as format2 from './format-2.js';
 
 export type StoredManifest = z.output<typeof format2.manifest>;
+export type StoredMask = z.output<typeof format2.mask>;
 export type StoredMasks = z.output<typeof format2.masks>;
 export type StoredTrial = z.output<typeof format2.trial>;
 

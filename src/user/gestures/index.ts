@@ -1,5 +1,5 @@
 // What the user draws on a piece, for each kind of interaction.
-import type { Gesture, Intent, Interaction } from '../../editing/contract.js';
+import type { Gesture, Intent, Interaction, SliceGesture } from '../../editing/contract.js';
 import { pointOf, type Grid } from '../../volume/grid.js';
 import { VIEW_AXES, type View } from '../../volume/view.js';
 import type { Canvas } from '../canvas.js';
@@ -18,11 +18,17 @@ function box({ width, height, voxelOf }: Canvas): Drawing {
   return { strokes: [{ closed: false, voxels: [voxelOf(width + 1), voxelOf(width * (height - 1) - 2)] }], marks: [] };
 }
 
-export const DRAW: Readonly<Record<Gesture, (canvas: Canvas) => Drawing>> = { sketch, click, scribble, box, lasso };
+export const DRAW: Readonly<Record<SliceGesture, (canvas: Canvas) => Drawing>> = {
+  sketch,
+  click,
+  scribble,
+  box,
+  lasso,
+};
 
 /** All of an interaction but its drawing. */
-export interface Aim {
-  readonly kind: Gesture;
+export interface Aim<Kind extends Gesture = Gesture> {
+  readonly kind: Kind;
   readonly intent: Intent;
   readonly view: View;
   readonly slice: number;
