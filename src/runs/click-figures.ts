@@ -1,9 +1,8 @@
 // The figures by which tools for clicks are compared. docs/users.md defines them.
 import { range } from '../base/collections.js';
 import { partialMean, sum, type PartialMean } from '../base/summary-statistics.js';
-import type { StepMeasures } from '../measures/keys.js';
 import type { Summary, TrialFigures } from './figures-schema.js';
-import type { TrialRecord } from './trial-record.js';
+import type { Action, StepRecord, TrialRecord } from './trial-record.js';
 
 /** The CVPR 2025 challenge scores this many clicks, */
 export const CHALLENGE_CLICKS = 5;
@@ -14,16 +13,36 @@ type ClickFigures = NonNullable<TrialFigures['clicks']>;
 
 const trapezoids = (values: readonly number[]): number => sum(values) - (values[0] + values[values.length - 1]) / 2;
 
+/** A click, or a box of the challenge's opening round. */
+const isClickOrOpening = ({ interaction }: Action): boolean =>
+  interaction.kind === 'click' || interaction.round?.number === 0;
+
+/** The challenge clicks once for each label, and then measures. For other users, each click is a round. */
+const endsClickRound = ({ action }: StepRecord): boolean =>
+  action?.interaction.kind === 'click' && (action.interaction.round?.last ?? true);
+
+/** The step after each of the challenge's rounds of clicks. Null where the step limit came before the last. */
+function scoredSteps({ steps, stop }: TrialRecord, limit: number): StepRecord[] | null {
+  const ends = steps.filter(endsClickRound);
+  if (limit < CHALLENGE_CLICKS || (stop === 'step-limit' && ends.length < CHALLENGE_CLICKS)) return null;
+  // A trial that ended early keeps its last score.
+  const last = stop === 'perfect' ? undefined : steps.findLast(({ surfaceDice }) => surfaceDice !== undefined);
+  return range(CHALLENGE_CLICKS).map((round) => ends[round] ?? last ?? steps[steps.length - 1]);
+}
+
 /** Undefined where the user did anything but click. */
 export function clickFiguresOf(trial: TrialRecord, toTarget: number | null, limit: number): ClickFigures | undefined {
   const { steps, failure } = trial;
-  if ([...steps, failure].some((each) => each?.action && each.action.interaction.kind !== 'click')) return undefined;
-  const noc = toTarget ?? limit;
-  if (limit < CHALLENGE_CLICKS) return { noc, dice_auc: null, nsd_auc: null, dice_final: null, nsd_final: null };
-  const curve = (valueOf: (measures: StepMeasures) => number | null): number[] =>
-    range(CHALLENGE_CLICKS).map((click) => valueOf(steps[Math.min(click + 1, steps.length - 1)].measures) ?? 0);
-  const dices = curve(({ dice }) => dice);
-  const nsds = curve(({ dice, nsd }) => ((dice ?? 0) > LEAST_DICE ? nsd : 0));
+  if ([...steps, failure].some((each) => each?.action && !isClickOrOpening(each.action))) return undefined;
+  const clicksTo = (step: number): number =>
+    steps.slice(0, step + 1).filter(({ action }) => action?.interaction.kind === 'click').length;
+  const noc = toTarget === null ? limit : clicksTo(toTarget);
+  const scored = scoredSteps(trial, limit);
+  if (!scored) return { noc, dice_auc: null, nsd_auc: null, dice_final: null, nsd_final: null };
+  const dices = scored.map(({ measures }) => measures.dice ?? 0);
+  const nsds = scored.map(({ surfaceDice, measures }, round) =>
+    dices[round] > LEAST_DICE ? (surfaceDice ?? measures.nsd ?? 0) : 0,
+  );
   const last = CHALLENGE_CLICKS - 1;
   return {
     noc,

@@ -1,9 +1,9 @@
 // From what a suite and the flags say of editors to named editors with their options.
-import { parse } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { InputError, suggest } from '../base/input-error.js';
 import type { EditorOptions, OptionValue } from '../editing/contract.js';
 import type { EditorInfo, EditorLaunch } from '../editing/host.js';
+import { fallbackName } from '../editing/kinds.js';
 import { resolveEditor } from '../editing/spec.js';
 import type { EditorRecord } from '../runs/trial-record.js';
 import type { EditorEntry } from './suite.js';
@@ -29,6 +29,13 @@ export function spelledOut(entry: EditorEntry): Exclude<EditorEntry, string> {
   return spec ? { name, spec } : { spec: entry };
 }
 
+function launchOf({ spec, options, server }: Exclude<EditorEntry, string>, baseDir: string): EditorLaunch {
+  const launch = resolveEditor(spec, baseDir, { options, server });
+  if (server === undefined || 'server' in launch) return launch;
+  const remedy = 'Leave "server" out, or give a spec such as nninteractive:URL or monailabel:URL.';
+  throw new InputError({ problem: `the editor ${spec} does not speak to a server`, remedy });
+}
+
 /** `greet` starts an editor and asks it who it is. */
 export async function planEditors(
   entries: readonly EditorEntry[],
@@ -36,21 +43,34 @@ export async function planEditors(
   overrides: OptionOverrides,
   greet: (launch: EditorLaunch) => Promise<EditorInfo | null>,
 ): Promise<PlannedEditor[]> {
-  const resolved = entries.map(spelledOut).map((entry) => ({ ...entry, launch: resolveEditor(entry.spec, baseDir) }));
+  const greetings = new Map<string, EditorInfo | null>();
+  async function greetOnce(launch: EditorLaunch): Promise<EditorInfo | null> {
+    const key = JSON.stringify(launch);
+    if (!greetings.has(key)) greetings.set(key, await greet(launch));
+    return greetings.get(key) ?? null;
+  }
+
+  const resolved = entries.map(spelledOut).map((entry) => ({ ...entry, launch: launchOf(entry, baseDir) }));
+  // Editors may share a server that one of them starts.
+  for (const { launch, server } of resolved) if (server !== undefined) await greetOnce(launch);
   const infos: (EditorInfo | null)[] = [];
-  for (const { launch } of resolved) infos.push(await greet(launch));
-  const ownNames = resolved.map(
-    ({ name, spec, launch }, i) => name ?? infos[i]?.name ?? (launch.kind === 'module' ? parse(spec).name : spec),
-  );
-  const requested = resolved.map(({ name, spec, launch, options = {}, sweep = {} }, i): Requested => {
+  for (const { launch } of resolved) infos.push(await greetOnce(launch));
+  const ownNames = resolved.map(({ name, spec, launch }, i) => name ?? infos[i]?.name ?? fallbackName(launch, spec));
+  const requested = resolved.map(({ name, spec, server, launch, options = {}, sweep = {} }, i): Requested => {
     // Two versions of one tool call themselves the same, so their specs tell them apart.
     const isShared = ownNames.some((other, j) => j !== i && other === ownNames[i]);
     const single = Object.entries(options).map(([key, value]) => [key, [value]] as const);
     const values = new Map<string, readonly OptionValue[]>([...single, ...Object.entries(sweep)]);
-    return { name: name ?? (isShared ? spec : ownNames[i]), spec, launch, info: infos[i], values };
+    return { name: name ?? (isShared ? spec : ownNames[i]), spec, server, launch, info: infos[i], values };
   });
   for (const [key, value] of Object.entries(overrides)) override(requested, key, [value].flat());
-  const editors = requested.flatMap(swept);
+  const editors: PlannedEditor[] = [];
+  for (const editor of requested.flatMap(swept)) {
+    // An option may choose what is started, as the model of a MONAI Label server.
+    const launch = launchOf(editor, baseDir);
+    const info = await greetOnce(launch);
+    editors.push({ ...editor, launch, info, version: info?.version ?? null });
+  }
   requireDistinct(
     'editors',
     editors.map(({ name }) => name),
@@ -102,7 +122,7 @@ export function typed(
 }
 
 /** One editor for each combination of values, named after those that vary. */
-function swept(editor: Requested): PlannedEditor[] {
+function swept(editor: Requested): Omit<PlannedEditor, 'version'>[] {
   const { values, ...rest } = editor;
   if ([...values.values()].reduce((product, list) => product * list.length, 1) > MAX_SWEEP) {
     const problem = `the sweep of ${editor.name} has more than ${MAX_SWEEP} combinations`;
@@ -116,6 +136,6 @@ function swept(editor: Requested): PlannedEditor[] {
   const varied = [...values].filter(([, list]) => list.length > 1).map(([key]) => key);
   return combinations.map((options) => {
     const suffix = varied.length > 0 ? `[${varied.map((key) => `${key}=${options[key]}`).join(' ')}]` : '';
-    return { ...rest, name: editor.name + suffix, version: editor.info?.version ?? null, options };
+    return { ...rest, name: editor.name + suffix, options };
   });
 }

@@ -36,9 +36,10 @@ export async function prepare(plan: Plan, warn: Warn, signal?: AbortSignal): Pro
     versions: { segsim: VERSION, user: USER_RULES_VERSION },
     settings: plan.settings,
     cases: cases.records,
-    editors: plan.editors.map(({ name, spec, version, launch, options }) => ({
+    editors: plan.editors.map(({ name, spec, server, version, launch, options }) => ({
       name,
       spec,
+      ...(server !== undefined && { server }),
       version,
       scriptHash: scriptHash(launch),
       options,

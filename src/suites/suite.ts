@@ -17,10 +17,17 @@ export const optionValue = z.union([z.string(), z.number(), z.boolean()]);
 const jaccard = z.number().gt(0).max(1);
 const seconds = z.number().gt(0).max(MAX_SECONDS);
 
+const SPECS = "built-in's name, a module's path, exec:COMMAND, nninteractive:URL, monailabel:URL or cvpr2025:COMMAND";
+
 const editorSchema = z.union([
-  z.string().min(1).describe("[NAME=]SPEC, where SPEC is a built-in's name, a module's path, or exec:COMMAND ARGS…"),
+  z.string().min(1).describe(`[NAME=]SPEC, where SPEC is a ${SPECS}`),
   z.strictObject({
-    spec: z.string().min(1).describe("A built-in's name, a module's path, or exec:COMMAND ARGS…"),
+    spec: z.string().min(1).describe(`A ${SPECS}`),
+    server: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("The command that starts the spec's server, which segsim waits for and stops"),
     name: z.string().min(1).optional().describe('Its name in the results; by default the one that it gives itself'),
     options: z.record(z.string(), optionValue).optional().describe("Values for the editor's options"),
     sweep: z
