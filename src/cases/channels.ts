@@ -1,13 +1,13 @@
 // Several images of one scan, such as the sequences of an MR study.
 import { range } from '../base/collections.js';
 import { InputError, quiet, type Warn } from '../base/input-error.js';
+import type { Assumptions } from '../formats/conventions.js';
 import { describeGrid } from '../formats/geometry.js';
 import { openImage, readImage } from '../formats/read.js';
 import type { VoxelFile } from '../formats/volume-file.js';
 import { wholeBox } from '../volume/box.js';
 import type { Grid } from '../volume/grid.js';
 import { MAX_DRIFT_VOXELS, placeBox, placementOn } from '../volume/lattice.js';
-import { moveImage } from '../volume/move.js';
 import type { Channel } from './case.js';
 import type { ChannelSource, FileSource } from './source.js';
 
@@ -43,15 +43,20 @@ function requireSameGrid(name: string, volume: VoxelFile, first: VoxelFile): voi
 }
 
 /** Each channel on the case's grid. */
-export async function readChannels(sources: readonly ChannelSource[], grid: Grid, warn: Warn): Promise<Channel[]> {
+export async function readChannels(
+  sources: readonly ChannelSource[],
+  grid: Grid,
+  warn: Warn,
+  assume?: Assumptions,
+): Promise<Channel[]> {
   const volumes: VoxelFile[] = [];
   for (const { name, image, channel } of sources) {
-    volumes.push(await openImage(image, warn, channel));
+    volumes.push(await openImage(image, warn, channel, assume));
     requireSameGrid(name, volumes[volumes.length - 1], volumes[0]);
   }
   const channels: Channel[] = [];
   for (const [i, volume] of volumes.entries()) {
-    channels.push({ name: sources[i].name, image: moveImage(await readImage(volume), volume.grid, grid) });
+    channels.push({ name: sources[i].name, image: await readImage(volume, grid) });
   }
   return channels;
 }

@@ -13,7 +13,7 @@ interface FileGrid {
   readonly grid: Grid;
 }
 
-interface FileMask extends FileGrid {
+export interface FileMask extends FileGrid {
   readonly mask: Mask;
 }
 

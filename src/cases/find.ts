@@ -6,12 +6,13 @@ import { casesOfTable } from './finders/case-table.js';
 import { casesOfDataset, channelsOfDataset, labelsOfDataset } from './finders/dataset.js';
 import { nameAfter, resolvePath } from './finders/pairing.js';
 import { casesOfPattern, isPattern } from './finders/pattern.js';
-import type { Label } from './labels.js';
+import { isAll, type Label } from './labels.js';
 import { hasSeveralLabels } from './phantom.js';
 import { Problems } from './problems.js';
+import { RecentFiles } from './recent-files.js';
 import type { CaseEntry, Cases } from './schema.js';
 import { given, type CaseSource, type FileSource, type MaskOptions, type Tags } from './source.js';
-import { byLabel, byObject, withLabelsTogether, type KnownLabels } from './variants.js';
+import { byLabel, byObject, lacksItsLabel, withLabelsTogether, type KnownLabels } from './variants.js';
 
 /** What overrides the keys of every entry. */
 export type CaseOverrides = Omit<MaskOptions, 'label'> & Pick<CaseEntry, 'label' | 'together' | 'objects' | 'start'>;
@@ -21,6 +22,9 @@ interface Search {
   readonly flags: CaseOverrides;
   readonly problems: Problems;
   readonly warn: Warn;
+  readonly recent: RecentFiles;
+  /** The cases that were left out, since their reference lacks their label. */
+  readonly lacking: CaseSource[];
 }
 
 function oneCase({ name, reference = '', image, initial }: CaseEntry, baseDir: string): FileSource {
@@ -61,7 +65,7 @@ function tagsOf({ tags }: CaseEntry, own: Tags = {}): Tags | undefined {
 async function variantsOf(
   found: CaseSource,
   entry: CaseEntry,
-  flags: CaseOverrides,
+  { baseDir, flags, recent, lacking }: Search,
   known: KnownLabels,
 ): Promise<CaseSource[]> {
   const { together = entry.together, objects = entry.objects, start = entry.start } = flags;
@@ -70,9 +74,14 @@ async function variantsOf(
   const source = { ...found, tags: tagsOf(entry, found.tags) };
   // The editor's own prediction takes the place of any other initial mask.
   const opened = start === 'editor' ? { ...source, start, initial: undefined, flaws: undefined } : source;
-  const cases = together ? [withLabelsTogether(opened, label, known)] : await byLabel(opened, label, known);
+  const cases = together ? [withLabelsTogether(opened, label, known)] : await byLabel(opened, label, known, recent);
   const parts: CaseSource[] = [];
-  for (const each of cases) parts.push(...(objects ? await byObject(each) : [each]));
+  // Not every scan of a folder has every structure. A case that is listed by itself must have its label.
+  const isOfFolder = entry.dataset !== undefined || isPattern(baseDir, entry.reference ?? '');
+  for (const each of cases) {
+    if (isOfFolder && !isAll([label].flat()[0]) && (await lacksItsLabel(each, recent))) lacking.push(each);
+    else parts.push(...(objects ? await byObject(each, recent) : [each]));
+  }
   return parts;
 }
 
@@ -82,25 +91,38 @@ async function casesOfEntry(entry: CaseEntry, search: Search): Promise<CaseSourc
   const known = dataset === undefined ? new Map<string, Label>() : labelsOfDataset(dataset, baseDir);
   if (generate) {
     const source = { name: name ?? `${generate.shape ?? 'lesion'}-${generate.seed ?? 0}`, generate, flaws };
-    return variantsOf(source, entry, flags, known);
+    return variantsOf(source, entry, search, known);
   }
   const ofReading = {
     segLabel: flags.segLabel,
     threshold: flags.threshold,
     resample: flags.resample,
-    assume: flags.assume,
   };
   const cases: CaseSource[] = [];
   for (const found of await filesOfEntry(entry, search)) {
-    const own = { segLabel, threshold, resample, assume, flaws: found.initial ? undefined : flaws };
+    const own = {
+      segLabel,
+      threshold,
+      resample,
+      assume: flags.assume ? { ...assume, ...flags.assume } : assume,
+      flaws: found.initial ? undefined : flaws,
+    };
     const variants = await problems.attempt(async () => {
       const source = await withChannels({ ...own, ...found, ...given(ofReading) }, entry, baseDir);
-      return variantsOf(source, entry, flags, known);
+      return variantsOf(source, entry, search, known);
     });
     cases.push(...(variants ?? []));
   }
   return cases;
 }
+
+const leftOutText = (lacking: readonly CaseSource[]): string =>
+  [...groupBy(lacking, ({ label }) => label)]
+    .map(
+      ([label, own]) =>
+        `These cases are left out, since their reference has no label ${label}: ${own.map(({ name }) => name).join(', ')}.`,
+    )
+    .join('\n');
 
 /**
  * The cases that a suite's `cases` stands for, with paths relative to `baseDir`; `flags` override its options. If some
@@ -112,11 +134,16 @@ export async function findCases(
   flags: CaseOverrides = {},
   warn = quiet,
 ): Promise<CaseSource[]> {
-  const problems = new Problems();
+  const [problems, recent] = [new Problems(), new RecentFiles()];
   const sources: CaseSource[] = [];
   for (const entry of [cases].flat()) {
-    const found = await problems.attempt(() => casesOfEntry(entry, { baseDir, flags, problems, warn }));
-    for (const source of found ?? []) sources.push(given(source));
+    const lacking: CaseSource[] = [];
+    const found = await problems.attempt(() =>
+      casesOfEntry(entry, { baseDir, flags, problems, warn, recent, lacking }),
+    );
+    // Where no case has the label, it is a slip, and reading them refuses it with the labels that they have.
+    if (found?.length && lacking.length > 0) warn(leftOutText(lacking));
+    for (const source of found?.length ? found : lacking) sources.push(given(source));
   }
   for (const [name, same] of groupBy(sources, (source) => source.name.normalize())) {
     const origins = same.map((source) => ('generate' in source ? 'a generated case' : source.reference)).slice(0, 3);

@@ -3,14 +3,14 @@ import { InputError } from '../base/input-error.js';
 import { sum } from '../base/summary-statistics.js';
 import { foregroundOf, type LabelMap } from '../formats/label-map.js';
 import type { Segment } from '../formats/volume-file.js';
-import type { Grid } from '../volume/grid.js';
 import { anyLabel, type LabelMasks } from '../volume/label-masks.js';
 import { intersect } from '../volume/mask-algebra.js';
 import { emptyMask, isEmpty, voxelCount } from '../volume/mask.js';
 import type { CaseLabels } from './case.js';
-import { onCommonGrid } from './common-grid.js';
+import type { FileMask } from './common-grid.js';
 import { isAll, labelsOf, match, meantIn, numbersIn, segmentsOfLabel } from './labels.js';
-import type { PairFiles, PairOptions } from './mask-pair.js';
+import { onGridOfPair, type MaskPair } from './mask-pair.js';
+import type { PairFiles, PairOptions } from './pair-files.js';
 import type { NamedLabel } from './source.js';
 
 /** Editors are given a label map in at most 16 bits. */
@@ -47,7 +47,12 @@ function allChosen(listed: readonly NamedLabel[], files: PairFiles, options: Pai
     ['initial', files.segmentation],
   ] as const) {
     const taken = new Set(chosen.flatMap((each) => each[role]));
-    const rest = map ? labelsOf({ ...map, segments: map.segments.filter((segment) => !taken.has(segment)) }) : [];
+    const rest = map
+      ? labelsOf(
+          map,
+          map.segments.filter((segment) => !taken.has(segment)),
+        )
+      : [];
     requireFewEnough(chosen.length + rest.length, map?.file);
     chosen.push(...rest.map((label) => chosenBy({ label }, files, options)));
   }
@@ -87,19 +92,19 @@ export function labelSetOf(
   files: PairFiles,
   listed: readonly NamedLabel[],
   options: PairOptions,
-): { readonly grid: Grid; readonly labels: CaseLabels } {
-  const { reference, segmentation, image } = files;
+): Pick<MaskPair, 'grid' | 'ignored'> & { readonly labels: CaseLabels } {
+  const { reference, segmentation } = files;
   const found = allChosen(listed, files, options);
   // An empty reference is refused by the caller, which needs some label to see that.
   const chosen = withOwnValues(
     found.length > 0 ? found : [{ value: 1, name: '', reference: [], initial: [] }],
     reference.file,
   );
-  const inFile = (map: LabelMap | undefined, role: 'reference' | 'initial'): Parameters<typeof onCommonGrid>[0] =>
+  const inFile = (map: LabelMap | undefined, role: 'reference' | 'initial'): FileMask[] =>
     map ? chosen.map((each) => ({ ...map, mask: foregroundOf({ ...map, segments: each[role] }) })) : [];
-  const { grid, masks } = onCommonGrid(
+  const { grid, masks, ignored } = onGridOfPair(
     [...inFile(reference, 'reference'), ...inFile(segmentation, 'initial')],
-    image,
+    files,
     options,
   );
   const labels = {
@@ -109,5 +114,5 @@ export function labelSetOf(
   };
   requireDisjoint(labels.reference, labels.names, reference.file);
   if (segmentation) requireDisjoint(labels.initial, labels.names, segmentation.file);
-  return { grid, labels };
+  return { grid, labels, ...(ignored && { ignored }) };
 }

@@ -1,5 +1,6 @@
 // Which voxels of two files a label means.
-import { InputError, type Warn } from '../base/input-error.js';
+import { groupBy } from '../base/collections.js';
+import { InputError, quiet, type Warn } from '../base/input-error.js';
 import { foregroundOf, type LabelMap } from '../formats/label-map.js';
 import type { Segment } from '../formats/volume-file.js';
 import { isEmpty, type Mask } from '../volume/mask.js';
@@ -19,14 +20,28 @@ export const singleLabel = (label: Label | undefined): Label | undefined => (isA
 
 export const numbersIn = (label: Label): number[] => `${label}`.split('+').map(Number);
 
+/** Segments that share a name are told apart by their order, as "Lung (1)" and "Lung (2)". */
+const numberedName = (segment: Segment, { segments }: LabelMap): string =>
+  `${segment.name} (${segments.filter(({ name }) => name === segment.name).indexOf(segment) + 1})`;
+
+const hasNumberedName = (segment: Segment, map: LabelMap, wanted: Label): boolean =>
+  typeof wanted === 'string' &&
+  folded(wanted).startsWith(`${folded(segment.name ?? '')} (`) &&
+  folded(wanted) === folded(numberedName(segment, map));
+
+/** Whether a label picks one of several segments of one name. */
+export const isNumberedName = (map: LabelMap, label: Label): boolean =>
+  map.segments.some((segment) => hasNumberedName(segment, map, label));
+
 /** A number means a label. Text means a name as spelt, or in any letter case, or else the labels that it spells. */
-function segmentsOf({ segments }: LabelMap, wanted: Label, byNameOnly = false): Segment[] {
+function segmentsOf(map: LabelMap, wanted: Label, byNameOnly = false): Segment[] {
   const tests: ((segment: Segment) => boolean)[] = [
     ({ name }) => name === wanted,
     ({ name }) => name !== undefined && typeof wanted === 'string' && folded(name) === folded(wanted),
+    (segment) => hasNumberedName(segment, map, wanted),
     ({ label }) => !byNameOnly && numbersIn(wanted).includes(label),
   ];
-  return tests.map((test) => segments.filter(test)).find((found) => found.length > 0) ?? [];
+  return tests.map((test) => map.segments.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
 const hasNames = ({ segments }: LabelMap): boolean => segments.some(({ name }) => name !== undefined);
@@ -64,9 +79,21 @@ function listOf(segments: readonly Segment[]): string {
 const filled = (segments: readonly Segment[]): Segment[] => segments.filter(({ mask }) => !isEmpty(mask));
 
 /** What `--label all` stands for: each segment that has voxels, by its name where it has one. */
-export const labelsOf = ({ segments }: LabelMap): Label[] => [
-  ...new Set(filled(segments).map(({ label, name }) => name || label)),
-];
+export function labelsOf(map: LabelMap, segments = map.segments): Label[] {
+  const byName = groupBy(map.segments, ({ name }) => name);
+  const isShared = (name?: string): boolean => Boolean(name) && byName.get(name)?.length !== 1;
+  return [
+    ...new Set(filled(segments).map((one) => (isShared(one.name) ? numberedName(one, map) : one.name || one.label))),
+  ];
+}
+
+/** Whether a reference has no voxel of a label that is asked for. */
+export const lacksLabel = (
+  { reference, segmentation }: { reference: LabelMap; segmentation?: LabelMap },
+  label?: Label,
+): boolean =>
+  singleLabel(label) !== undefined &&
+  filled(match(reference, meantIn(reference, label, quiet), segmentation)).length === 0;
 
 /** The labels of a segmentation that its reference lacks, as a list for a message. */
 export const labelsOnlyIn = (seg: LabelMap, reference: LabelMap): string =>
@@ -97,7 +124,11 @@ export const segmentsOfLabel = (map: LabelMap, label: Label | undefined): readon
 
 function maskOf(map: LabelMap, segments: readonly Segment[], wanted: Label | undefined, warn: Warn): Mask {
   if (wanted !== undefined && segments.length > numbersIn(wanted).length) {
-    warn(`${map.file}: label ${wanted} means several segments, which are joined: ${listOf(segments)}.`);
+    const hint =
+      segments[0].name && segments[0].name === segments[1].name
+        ? ` "${numberedName(segments[1], map)}" means one of them.`
+        : '';
+    warn(`${map.file}: label ${wanted} means several segments, which are joined: ${listOf(segments)}.${hint}`);
   }
   return foregroundOf({ ...map, segments });
 }
@@ -132,7 +163,7 @@ function otherNumber(seg: LabelMap, reference: LabelMap, label: Label): string |
   const names = segmentsOf(reference, label).flatMap(({ name }) => (name ? folded(name) : []));
   const taken = segmentsOf(seg, label);
   const passed = seg.segments.filter((one) => names.includes(folded(one.name ?? '')) && !taken.includes(one));
-  if (taken.length === 0 || passed.length === 0) return undefined;
+  if (taken.every(({ name }) => names.includes(folded(name ?? ''))) || passed.length === 0) return undefined;
   return `${seg.file}: label ${label} is ${listOf(taken)} here, while the reference's name for it is that of ${listOf(passed)}.`;
 }
 

@@ -1,4 +1,5 @@
 import { InputError, quiet, type Warn } from '../base/input-error.js';
+import type { Correction } from '../formats/corrections.js';
 import { foregroundOf, type LabelMap } from '../formats/label-map.js';
 import { openImage, openVolume, readImage } from '../formats/read.js';
 import { hasVoxels } from '../formats/volume-file.js';
@@ -6,20 +7,24 @@ import { AXES, perAxis, voxelsIn, type Grid } from '../volume/grid.js';
 import { anyLabel, mapLabels, withLabel, type LabelMasks } from '../volume/label-masks.js';
 import { placeBox, placementOn } from '../volume/lattice.js';
 import { boundingBox, emptyMask, isEmpty, type Mask } from '../volume/mask.js';
-import { moveImage } from '../volume/move.js';
 import { initialLabels, referenceLabels, type Case } from './case.js';
 import { readChannels } from './channels.js';
 import { withFlaws } from './flaws.js';
 import { labelSetOf } from './label-set.js';
-import { pairOf, readPairFiles, type PairFiles } from './mask-pair.js';
+import { isNumberedName } from './labels.js';
+import { wholePairOf } from './mask-pair.js';
 import { caseOfObject } from './objects.js';
+import { readPairFiles, type PairFiles } from './pair-files.js';
 import { generateCase } from './phantom.js';
+import { RecentFiles } from './recent-files.js';
 import type { CaseSource, FileSource, GeneratedSource } from './source.js';
 
 export interface LoadOptions {
   readonly warn: Warn;
   /** False takes the image's grid, but leaves its voxels out. */
   readonly image?: boolean;
+  /** Given to the loading of one case after another, it lets the labels of a scan share one reading of its files. */
+  readonly recent?: RecentFiles;
 }
 
 /** Whether a reference is cropped to its foreground, and a side of that crop is also one of the case's grid. */
@@ -36,11 +41,11 @@ type CaseMasks = Pick<Case, 'grid' | 'reference' | 'initial' | 'labels' | 'ignor
 
 function chosenMasks(files: PairFiles, source: CaseSource, warn: Warn): CaseMasks {
   if (!source.together) {
-    const { segmentation, ...pair } = pairOf(files, { ...source, warn });
+    const { segmentation, ...pair } = wholePairOf(files, { ...source, warn });
     return { ...pair, initial: segmentation };
   }
-  const { grid, labels } = labelSetOf(files, source.together, { ...source, warn });
-  return { grid, labels, reference: anyLabel(labels.reference), initial: anyLabel(labels.initial) };
+  const { labels, ...common } = labelSetOf(files, source.together, { ...source, warn });
+  return { ...common, labels, reference: anyLabel(labels.reference), initial: anyLabel(labels.initial) };
 }
 
 /** A case's masks, if they are fit for a simulation. */
@@ -71,10 +76,10 @@ function asFiles(generated: Case): PairFiles {
 }
 
 /** A case's reference and initial mask with all of their labels. */
-export const labelFilesOf = async (source: CaseSource, warn: Warn): Promise<PairFiles> =>
+export const labelFilesOf = async (source: CaseSource, warn: Warn, recent?: RecentFiles): Promise<PairFiles> =>
   'generate' in source
     ? asFiles(generateCase(source.name, source.generate))
-    : readPairFiles(source.initial, source.reference, { ...source, warn });
+    : readPairFiles(source.initial, source.reference, { ...source, warn, recent });
 
 async function imagesOf(
   source: FileSource,
@@ -82,19 +87,39 @@ async function imagesOf(
   grid: Grid,
   warn: Warn,
 ): Promise<Pick<Case, 'image' | 'channels'>> {
-  if (!source.channels) return { image: image ? moveImage(await readImage(image), image.grid, grid) : null };
-  const channels = await readChannels(source.channels, grid, warn);
+  if (!source.channels) return { image: image ? await readImage(image, grid) : null };
+  const channels = await readChannels(source.channels, grid, warn, source.assume);
   return { image: channels[0].image, channels };
 }
 
-async function readCase(source: FileSource, { warn, image: withImage }: LoadOptions): Promise<Case> {
-  const files = await labelFilesOf(source, warn);
+/** The corrections that can have changed this case. Names matter only where a label is asked for by its name. */
+function correctionsOf({ corrections = [], reference }: PairFiles, { label, segLabel }: FileSource): Correction[] {
+  const isByName = [label, segLabel].some((one) => typeof one === 'string');
+  const own = corrections.filter((key) => isByName || (key !== 'nifti-names' && key !== 'character-set'));
+  return [...new Set(label !== undefined && isNumberedName(reference, label) ? [...own, 'same-names' as const] : own)];
+}
+
+async function readCase(source: FileSource, options: LoadOptions): Promise<Case> {
+  const { warn, recent = new RecentFiles() } = options;
+  const files = await labelFilesOf(source, warn, recent);
   const { grid, ...masks } = masksOfCase(files, source, warn);
-  const images = withImage === false ? { image: null } : await imagesOf(source, files, grid, warn);
+  const causes = [source.image, source.channel, source.channels, source.assume, grid];
+  const images =
+    options.image === false
+      ? { image: null }
+      : await recent.read('voxels', causes, warn, (own) => imagesOf(source, files, grid, own));
+  const corrections = correctionsOf(files, source);
   const fileGrid = (files.image ?? files.reference).grid;
   // NIfTI keeps a spacing in 32 bits. With the same digits from every format, ties between distances fall alike.
   const spacingMm = perAxis((axis) => Math.fround(grid.spacingMm[axis]));
-  return { name: source.name, grid: { ...grid, spacingMm }, fileGrid, ...images, ...masks };
+  return {
+    name: source.name,
+    grid: { ...grid, spacingMm },
+    fileGrid,
+    ...images,
+    ...masks,
+    ...(corrections.length > 0 && { corrections }),
+  };
 }
 
 function generatedCase(source: GeneratedSource, { warn, image: withImage }: LoadOptions): Case {
@@ -135,9 +160,9 @@ export async function filesOf(source: CaseSource): Promise<string[]> {
   if ('generate' in source) return [];
   const masks = [source.reference, source.initial].filter((path) => path !== undefined);
   const volumes = await Promise.all([
-    ...(source.image === undefined ? [] : [openImage(source.image, quiet, source.channel)]),
-    ...(source.channels ?? []).slice(1).map(({ image, channel }) => openImage(image, quiet, channel)),
-    ...masks.map((path) => openVolume(path, quiet)),
+    ...(source.image === undefined ? [] : [openImage(source.image, quiet, source.channel, source.assume)]),
+    ...(source.channels ?? []).slice(1).map(({ image, channel }) => openImage(image, quiet, channel, source.assume)),
+    ...masks.map((path) => openVolume(path, quiet, source.assume)),
   ]);
   return [...new Set(volumes.flatMap((volume) => (hasVoxels(volume) && volume.parts) || volume.file))];
 }

@@ -1,70 +1,48 @@
-import type { Warn } from '../base/input-error.js';
-import { readLabelMap, type LabelMap } from '../formats/label-map.js';
-import { openImage, openVolume } from '../formats/read.js';
-import { hasVoxels, type VolumeFile, type VoxelFile } from '../formats/volume-file.js';
+// The masks of one label in a segmentation and its reference, on one grid.
 import type { Grid } from '../volume/grid.js';
+import { subtract } from '../volume/mask-algebra.js';
 import { emptyMask, type Mask } from '../volume/mask.js';
-import { onCommonGrid } from './common-grid.js';
-import { meantIn, referenceMask, segmentationMask, singleLabel } from './labels.js';
-import type { MaskOptions } from './source.js';
+import { onCommonGrid, type FileMask } from './common-grid.js';
+import { meantIn, referenceMask, segmentationMask } from './labels.js';
+import { readPairFiles, type PairFiles, type PairOptions } from './pair-files.js';
+
+export { readPairFiles, type PairFiles, type PairOptions };
 
 /** A segmentation and its reference on one grid, whose axes point along +L, +P and +S. */
 export interface MaskPair {
   readonly grid: Grid;
   readonly segmentation: Mask;
   readonly reference: Mask;
+  /** Voxels that nobody has annotated. The reference has none of them. */
+  readonly ignored?: Mask;
 }
 
-export interface PairOptions extends MaskOptions {
-  /** The scan, whose grid the masks then take. */
-  readonly image?: string;
-  /** Which volume of a 4D image is meant. */
-  readonly channel?: number;
-  readonly warn: Warn;
+/** Masks of a pair's files on one grid, with its ignored voxels. */
+export function onGridOfPair(
+  masks: readonly FileMask[],
+  { reference, image, ignored }: PairFiles,
+  options: PairOptions,
+): ReturnType<typeof onCommonGrid> & Pick<MaskPair, 'ignored'> {
+  if (!ignored) return onCommonGrid(masks, image, options);
+  const common = onCommonGrid([...masks, { ...reference, mask: ignored }], image, options);
+  return { grid: common.grid, masks: common.masks.slice(0, -1), ignored: common.masks.at(-1) };
 }
 
-/** The files of a pair with all their labels, each on its own grid. */
-export interface PairFiles {
-  readonly segmentation?: LabelMap;
-  readonly reference: LabelMap;
-  readonly image?: VoxelFile;
-}
-
-/** The grid that stands in for an image's: that of the first file with voxels, or else of the first SEG. */
-function gridAmong(volumes: readonly VolumeFile[]): Grid | undefined {
-  const ownGrids = volumes.flatMap((volume) => (hasVoxels(volume) ? [] : (volume.ownGrid ?? [])));
-  return volumes.find(hasVoxels)?.grid ?? ownGrids.at(0)?.();
-}
-
-export async function readPairFiles(
-  segmentationFile: string | undefined,
-  referenceFile: string,
-  { image: imageFile, channel, threshold, label, segLabel, warn }: PairOptions,
-): Promise<PairFiles> {
-  const image = imageFile === undefined ? undefined : await openImage(imageFile, warn, channel);
-  const volumes = [await openVolume(referenceFile, warn)];
-  if (segmentationFile !== undefined) volumes.push(await openVolume(segmentationFile, warn));
-  const imageGrid = image?.grid ?? gridAmong(volumes);
-  const wanted = [label, segLabel ?? label].map(singleLabel);
-  // The files are unpacked side by side, and a fault in both is always reported for the same one.
-  const results = await Promise.allSettled(
-    volumes.map((volume, i) => readLabelMap(volume, { warn, threshold, imageGrid, wanted: wanted[i] })),
-  );
-  const [reference, segmentation] = results.map((result) => {
-    if (result.status === 'rejected') throw result.reason;
-    return result.value;
-  });
-  return { segmentation, reference, image };
-}
-
-/** The masks of one label. */
-export function pairOf({ segmentation, reference, image }: PairFiles, given: PairOptions): MaskPair {
+/** The masks of one label as the files hold them, which is how an editor gets them. */
+export function wholePairOf(files: PairFiles, given: PairOptions): MaskPair {
+  const { segmentation, reference } = files;
   const options = { ...given, label: meantIn(reference, given.label, given.warn) };
-  const files = [{ ...reference, mask: referenceMask(reference, segmentation, options, options.warn) }];
+  const own = [{ ...reference, mask: referenceMask(reference, segmentation, options, options.warn) }];
   if (segmentation)
-    files.push({ ...segmentation, mask: segmentationMask(segmentation, reference, options, options.warn) });
-  const { grid, masks } = onCommonGrid(files, image, options);
-  return { grid, reference: masks[0], segmentation: masks[1] ?? emptyMask(grid.size) };
+    own.push({ ...segmentation, mask: segmentationMask(segmentation, reference, options, options.warn) });
+  const { masks, ...common } = onGridOfPair(own, files, options);
+  return { ...common, reference: masks[0], segmentation: masks[1] ?? emptyMask(common.grid.size) };
+}
+
+/** The masks of one label as they are measured: the segmentation has lost its ignored voxels. */
+export function pairOf(files: PairFiles, options: PairOptions): MaskPair {
+  const pair = wholePairOf(files, options);
+  return pair.ignored ? { ...pair, segmentation: subtract(pair.segmentation, pair.ignored) } : pair;
 }
 
 export const loadMaskPair = async (segmentation: string, reference: string, options: PairOptions): Promise<MaskPair> =>

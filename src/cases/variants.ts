@@ -1,9 +1,12 @@
 // The cases that one set of files stands for: one for each label or all labels together, and one for each object.
 import { range } from '../base/collections.js';
 import { InputError, quiet } from '../base/input-error.js';
-import { folded, isAll, labelsOf, numbersIn, type Label } from './labels.js';
+import { formatOf } from '../formats/endings.js';
+import { folded, isAll, labelsOf, lacksLabel, singleLabel, type Label } from './labels.js';
 import { labelFilesOf, loadCase } from './load.js';
 import { objectsOf } from './objects.js';
+import type { PairFiles } from './pair-files.js';
+import type { RecentFiles } from './recent-files.js';
 import { labelOfText, type CaseSource, type NamedLabel } from './source.js';
 
 /** The labels that a data set names. */
@@ -15,11 +18,26 @@ const meantBy = (given: Label | undefined, known: KnownLabels): Label | undefine
 const knownName = (label: Label, known: KnownLabels): string | undefined =>
   [...known].find(([, number]) => number === label)?.[0];
 
+/** A case's reference with all of its labels. Without an image, contours take their grid from the initial mask. */
+async function referenceOf(source: CaseSource, recent: RecentFiles): Promise<PairFiles> {
+  if ('generate' in source) return labelFilesOf(source, quiet);
+  const hasOwnGrid = (formatOf(source.reference) ?? 'dicom') !== 'dicom';
+  return labelFilesOf(source.image || hasOwnGrid ? { ...source, initial: undefined } : source, quiet, recent);
+}
+
+/** Whether a case's reference has no voxel of its label. */
+export const lacksItsLabel = async (source: CaseSource, recent: RecentFiles): Promise<boolean> =>
+  singleLabel(source.label) !== undefined &&
+  lacksLabel(await referenceOf(source, recent), source.label) &&
+  // The initial mask may know the number of a name.
+  lacksLabel(await labelFilesOf(source, quiet, recent), source.label);
+
 /** The case itself or, for a list or the label `all`, one for each label. */
 export async function byLabel(
   whole: CaseSource,
   label: Label | readonly Label[] | undefined,
   known: KnownLabels,
+  recent: RecentFiles,
 ): Promise<CaseSource[]> {
   const source = 'generate' in whole ? whole : { ...whole, segLabel: meantBy(whole.segLabel, known) };
   const caseOf = (one: Label): CaseSource => {
@@ -27,17 +45,8 @@ export async function byLabel(
     return { ...source, name: `${source.name}:${knownName(meant, known) ?? one}`, label: meant };
   };
   if (typeof label === 'object') return label.map(caseOf);
-  // nnU-Net marks what nobody has annotated with the label "ignore".
-  const ignored = known.get('ignore');
-  if (label === undefined && ignored !== undefined) {
-    const numbers = new Set([...known.values()].flatMap(numbersIn));
-    return [{ ...source, label: [...numbers].filter((number) => number !== 0 && number !== ignored).join('+') }];
-  }
   if (!isAll(label)) return [{ ...source, label: meantBy(label, known) }];
-  // Without an image, contours in the reference take their grid from the initial mask.
-  const needed = 'generate' in source || !source.image ? source : { ...source, initial: undefined };
-  const { reference } = await labelFilesOf({ ...needed, label }, quiet);
-  const labels = labelsOf(reference).filter((one) => one !== ignored);
+  const labels = labelsOf((await referenceOf({ ...source, label }, recent)).reference);
   return labels.length === 0 ? [{ ...source, label: undefined }] : labels.map(caseOf);
 }
 
@@ -64,7 +73,7 @@ export function withLabelsTogether(
 }
 
 /** A case for each connected part of the reference, largest first. */
-export async function byObject(source: CaseSource): Promise<CaseSource[]> {
-  const whole = await loadCase({ ...source, flaws: undefined }, { warn: quiet, image: false });
+export async function byObject(source: CaseSource, recent: RecentFiles): Promise<CaseSource[]> {
+  const whole = await loadCase({ ...source, flaws: undefined }, { warn: quiet, image: false, recent });
   return range(objectsOf(whole).length).map((i) => ({ ...source, name: `${source.name}:${i + 1}`, object: i + 1 }));
 }

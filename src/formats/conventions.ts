@@ -14,6 +14,10 @@ export const CONVENTIONS = {
     positions: "a SEG's slices are as far apart as its frames' positions show",
     stated: "a SEG's slices are as far apart as SpacingBetweenSlices says",
   },
+  frames: {
+    packed: "a SEG's frames of one bit follow each other without padding",
+    padded: "each of a SEG's frames of one bit starts a new byte",
+  },
   background: {
     padding: "a label map's background is its PixelPaddingValue",
     zero: "a label map's background is 0",
@@ -23,9 +27,14 @@ export const CONVENTIONS = {
     qform: 'the qform gives the geometry',
     pixdim: 'pixdim gives the spacing',
   },
+  minc: {
+    ras: "a MINC file's coordinates are RAS, as the format defines them",
+    lps: "a MINC file's coordinates are LPS, as ITK writes them",
+  },
   geometry: {
-    own: "a segmentation's header says where its voxels lie",
+    own: "each mask's header says where its voxels lie",
     reference: "a segmentation's voxels lie where those of its reference do",
+    image: "each mask's voxels lie where those of the image do",
   },
 } as const;
 
@@ -34,20 +43,11 @@ export type Question = keyof typeof CONVENTIONS;
 /** The user's answers. They hold for every file of a case. */
 export type Assumptions = { readonly [Key in Question]?: keyof (typeof CONVENTIONS)[Key] };
 
-/** How a reader answered a question that a file left open. `reason` is a clause in lower case. */
-export type Choice = {
-  [Key in Question]: { readonly question: Key; readonly answer: NonNullable<Assumptions[Key]>; readonly reason: string };
-}[Question];
-
-/** The user's answer to a question, or else the reader's own. */
-export function choose<Key extends Question>(
-  question: Key,
-  assume: Assumptions | undefined,
-  answer: NonNullable<Assumptions[Key]>,
-  reason: string,
-): Choice {
-  const given = assume?.[question];
-  return (given ? { question, answer: given, reason: '--assume says so' } : { question, answer, reason }) as Choice;
+/** How a reader answered a question that a file left open, and why. */
+export interface Choice {
+  readonly question: Question;
+  readonly answer: string;
+  readonly reason: string;
 }
 
 export const answersTo = (question: Question): string[] => Object.keys(CONVENTIONS[question]);

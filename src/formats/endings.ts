@@ -24,3 +24,6 @@ export const formatOf = (file: string): Format | undefined => FORMATS.find((form
 /** A file's name without its format's ending; undefined if it has none that we know. */
 export const volumeStem = (name: string): string | undefined =>
   VOLUME_ENDING.test(name) ? name.replace(VOLUME_ENDING, '') : undefined;
+
+/** Whether a file in a folder stands for a volume. An .img file holds only the voxels of some header. */
+export const namesVolume = (name: string): boolean => VOLUME_ENDING.test(name) && !/\.img(\.gz)?$/i.test(name);

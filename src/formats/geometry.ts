@@ -37,6 +37,9 @@ export const severalVolumes = (file: string, found: string): InputError =>
 /** Three numbers from a header's list, which a 2D file leaves short. */
 export const vectorOf = (values: readonly number[], from = 0): Xyz => perAxis((i) => values[from + i] ?? 0);
 
+/** Turns RAS into LPS, and back. */
+export const turned = ([x, y, z]: readonly number[]): Xyz => [-x, -y, z];
+
 /** A grid from each axis's step and the first voxel's centre, in LPS and mm. A flat file may lack its last axis. */
 export function gridOf(file: string, size: GridSize, stepsMm: readonly (Xyz | undefined)[], originMm: Xyz): Grid {
   const [u = [1, 0, 0], v = [0, 1, 0], given] = stepsMm;

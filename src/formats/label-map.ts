@@ -1,19 +1,18 @@
 // From a file's values to its structures as masks, in the file's own axes.
+import { memoized } from '../base/collections.js';
 import { InputError, type Warn } from '../base/input-error.js';
 import { sum } from '../base/summary-statistics.js';
 import { voxelsIn, type Grid } from '../volume/grid.js';
 import type { VoxelArray } from '../volume/image.js';
-import { union } from '../volume/mask-algebra.js';
+import { unionOfAll } from '../volume/label-masks.js';
 import { emptyMask, isEmpty, MaskBuilder, voxelCount, type Mask } from '../volume/mask.js';
+import { Notes } from './notes.js';
 import { hasVoxels } from './volume-file.js';
-import type { LabelMapOptions, Piece, Segment, VolumeFile, VoxelFile } from './volume-file.js';
+import type { LabelMapOptions, Piece, Segment, Segments, VolumeFile, VoxelFile } from './volume-file.js';
 
-export interface LabelMap {
+export interface LabelMap extends Segments {
   readonly file: string;
-  readonly grid: Grid;
-  /** A segment that the file names is here even if it is empty. */
-  readonly segments: readonly Segment[];
-  /** Whether the file holds probabilities. Its one segment then stands for whichever label is asked for. */
+  /** Whether the file holds the probabilities of one structure. Its segment then stands for whichever label is asked for. */
   readonly thresholded?: boolean;
 }
 
@@ -24,18 +23,14 @@ const USUAL_LABELS = 500;
 /** More labels than this may be probabilities that were saved as whole numbers, such as 0 to 255. */
 const FEW_LABELS = 32;
 
-/** The voxels of any of some masks. Halving keeps it at O(runs · log masks). */
-export function unionOf(masks: readonly Mask[], grid: Grid): Mask {
-  if (masks.length <= 1) return masks[0] ?? emptyMask(grid.size);
-  const half = masks.length >> 1;
-  return union(unionOf(masks.slice(0, half), grid), unionOf(masks.slice(half), grid));
-}
+export const unionOf = (masks: readonly Mask[], grid: Grid): Mask => unionOfAll(masks, grid.size);
 
-export const foregroundOf = ({ grid, segments }: LabelMap): Mask =>
+export const foregroundOf = memoized(({ grid, segments }: LabelMap): Mask =>
   unionOf(
     segments.map(({ mask }) => mask),
     grid,
-  );
+  ),
+);
 
 /** Visits each run of equal values within a row, but for those of `background`. */
 export function forEachRun(
@@ -68,11 +63,16 @@ export function forEachRun(
 
 const holdsFloats = (values: VoxelArray): boolean => values instanceof Float32Array || values instanceof Float64Array;
 
-/** The file's labels, or else the first of its values that is no label. */
-export async function readLabels(volume: VoxelFile, warn: Warn): Promise<Segment[] | { stray: number }> {
+/** Why a file's values are no labels: the first that is not whole, or else the first past the limit of labels. */
+interface Stray {
+  readonly stray: number;
+  readonly isPastLimit: boolean;
+}
+
+export async function readLabels(volume: VoxelFile, warn: Warn): Promise<Segment[] | Stray> {
   const { file, grid, segmentNames = [], scaling: { slope, intercept } = { slope: 1, intercept: 0 } } = volume;
   const layers: Map<number, MaskBuilder>[] = [];
-  let [stray, hasNan] = [undefined as number | undefined, false];
+  let [stray, hasNan] = [undefined as Stray | undefined, false];
   for await (const piece of volume.pieces()) {
     const builders = (layers[piece.layer] ??= new Map());
     const isCoarse = !holdsFloats(piece.values) && Math.abs(slope) < 0.1;
@@ -82,13 +82,16 @@ export async function readLabels(volume: VoxelFile, warn: Warn): Promise<Segment
       const value = stored * slope + intercept;
       const label = Math.round(value);
       if (Number.isNaN(value)) hasNan = true;
-      else if (!(Math.abs(value - label) <= tolerance) || builders.size > MAX_LABELS) stray ??= value;
+      else if (!(Math.abs(value - label) <= tolerance)) stray ??= { stray: value, isPastLimit: false };
       else if (label !== 0) {
-        if (!builders.has(label)) builders.set(label, new MaskBuilder(grid.size));
+        if (!builders.has(label)) {
+          if (builders.size === MAX_LABELS) stray ??= { stray: value, isPastLimit: true };
+          else builders.set(label, new MaskBuilder(grid.size));
+        }
         builders.get(label)?.add(start, end);
       }
     });
-    if (stray !== undefined) return { stray };
+    if (stray !== undefined) return stray;
   }
   if (hasNan) warn(`${file}: some voxels are NaN. They count as background.`);
   const named = segmentNames.map(({ name, layer, label }) => {
@@ -102,7 +105,8 @@ export async function readLabels(volume: VoxelFile, warn: Warn): Promise<Segment
   return [...named, ...unnamed.sort((a, b) => a.label - b.label)];
 }
 
-async function readAtLeast(volume: VoxelFile, threshold: number): Promise<Mask> {
+/** For each layer, the voxels whose value is at least `threshold`. */
+async function readAtLeast(volume: VoxelFile, threshold: number): Promise<Mask[]> {
   const { grid, scaling: { slope, intercept } = { slope: 1, intercept: 0 } } = volume;
   const layers: MaskBuilder[] = [];
   for await (const piece of volume.pieces()) {
@@ -113,10 +117,7 @@ async function readAtLeast(volume: VoxelFile, threshold: number): Promise<Mask> 
       if (stored * slope + intercept >= least) builder.add(start, end);
     });
   }
-  return unionOf(
-    layers.map((builder) => builder.finish()),
-    grid,
-  );
+  return layers.map((builder) => builder.finish());
 }
 
 export const needsThreshold = (file: string, value: number): InputError =>
@@ -125,6 +126,32 @@ export const needsThreshold = (file: string, value: number): InputError =>
     problem: `it holds values that are not labels, such as ${+value.toPrecision(4)}`,
     remedy: 'If they are probabilities, give --threshold, for example 0.5.',
   });
+
+/** Warns of those among some thresholded segments that are empty. */
+export function warnOfEmptied(
+  file: string,
+  segments: readonly Segment[],
+  threshold: number | undefined,
+  warn: Warn,
+): void {
+  const emptied = segments.filter(({ mask }) => isEmpty(mask));
+  const names = emptied.flatMap(({ name }) => (name ? JSON.stringify(name) : [])).join(', ');
+  if (emptied.length > 0)
+    warn(`${file}: no value reaches the threshold ${threshold}, so the mask${names && ` of ${names}`} is empty.`);
+}
+
+/** Layers with names are a segment each, as MONAI Label writes them. Otherwise the file shows one structure. */
+async function readProbabilities(volume: VoxelFile, threshold: number, warn: Warn): Promise<LabelMap> {
+  const { file, grid, notes = new Notes(), segmentNames = [] } = volume;
+  const layers = await readAtLeast(volume, threshold);
+  const isNamed = layers.length > 1 && layers.every((_, i) => segmentNames.some(({ layer }) => layer === i));
+  const segments = isNamed
+    ? segmentNames.map(({ name, label, layer }) => ({ name, label, mask: layers[layer] ?? emptyMask(grid.size) }))
+    : [{ label: 1, mask: unionOf(layers, grid) }];
+  if (isNamed) notes.corrected('named-probabilities');
+  warnOfEmptied(file, segments, threshold, warn);
+  return { file, grid, notes, segments, thresholded: !isNamed };
+}
 
 /** As in a picture whose background has a colour. One label alone may fill a grid that is cropped to it. */
 const lacksBackground = (segments: readonly Segment[], { size }: Grid): boolean =>
@@ -152,10 +179,14 @@ export async function readLabelMap(volume: VolumeFile, options: LabelMapOptions)
   const found = await readLabels(volume, warn);
   if (!('stray' in found)) {
     if (!options.asGrey) warnOfOddLabels(volume, found, options);
-    return { file, grid: volume.grid, segments: found };
+    return { file, grid: volume.grid, notes: volume.notes, segments: found };
   }
-  if (threshold === undefined) throw needsThreshold(file, found.stray);
-  const segments = [{ label: 1, mask: await readAtLeast(volume, threshold) }];
-  if (isEmpty(segments[0].mask)) warn(`${file}: no value reaches the threshold ${threshold}, so the mask is empty.`);
-  return { file, grid: volume.grid, segments, thresholded: true };
+  if (threshold !== undefined) return readProbabilities(volume, threshold, warn);
+  if (!found.isPastLimit) throw needsThreshold(file, found.stray);
+  const problem = `it holds more than the limit of ${MAX_LABELS.toLocaleString('en')} labels`;
+  throw new InputError({
+    file,
+    problem,
+    remedy: 'If it is an image, name its mask. Otherwise save fewer labels in a file.',
+  });
 }

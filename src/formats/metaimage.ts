@@ -27,6 +27,16 @@ const MM_PER_UNIT = new Map([
   ['m', 1000],
 ]);
 
+/** A pattern's first and last number and its step may be left out. There is a file for each slice, by default from 1. */
+function withRange(value: string, slices: number): string {
+  const [, pattern, range] = /^(.*%\d*d.*?)((?:\s+-?\d+){0,3})$/.exec(value) ?? [];
+  if (!pattern) return value;
+  const [first = 1, last = first + slices - 1, step = Math.trunc((last - first) / (slices - 1)) || 1] =
+    numbersIn(range);
+  const reached = first + step * (slices - 1);
+  return `${pattern} ${first} ${step > 0 ? Math.min(last, reached) : Math.max(last, reached)} ${step}`;
+}
+
 /** The header ends with the line that says where the voxels are, or with the list of files after that line. */
 function readHeader(file: string): { fields: Map<string, string>; files: string[]; start: number } {
   const fields = new Map<string, string>();
@@ -38,7 +48,8 @@ function readHeader(file: string): { fields: Map<string, string>; files: string[
     if (key.trim() !== 'ElementDataFile') continue;
     if (value.toUpperCase() === 'LOCAL') return { fields, files: [file], start: end };
     const listed = [...lines].map((line) => line.text).filter(Boolean);
-    return { fields, files: dataFilesOf(file, value, listed), start: 0 };
+    const slices = numbersIn(fields.get('DimSize')).at(-1) ?? 1;
+    return { fields, files: dataFilesOf(file, withRange(value, slices), listed, '.gz'), start: 0 };
   }
   throw damaged(file, 'it has no MetaImage header that ends with "ElementDataFile"');
 }
@@ -73,7 +84,13 @@ export function openMetaImage(file: string): VoxelFile {
   const originMm = scaled(vectorOf(numbers(count, 'Offset', 'Position', 'Origin')), unitMm);
 
   const isBinary = isTrue(field('BinaryData') ?? 'True');
-  const encoding: Storage['encoding'] = !isBinary ? 'text' : isTrue(field('CompressedData')) ? 'deflated' : 'raw';
+  // As in ITK, a data file that has been gzipped since the header was written is found and unpacked.
+  const isGzipped = /\.gz$/.test(files[0]) && !/\.gz(\s|$)|^LIST/.test(field('ElementDataFile') ?? '');
+  const encoding: Storage['encoding'] = !isBinary
+    ? 'text'
+    : isGzipped || isTrue(field('CompressedData'))
+      ? 'deflated'
+      : 'raw';
   const headerSize = Number(field('HeaderSize') ?? 0);
   const skip = headerSize === -1 && encoding === 'raw' ? -1 : 0;
   const storage = { files, encoding, startOf: () => Math.max(headerSize, start), skip };

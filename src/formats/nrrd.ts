@@ -2,6 +2,7 @@
 import { AXES, perAxis, type Grid, type GridSize, type Xyz } from '../volume/grid.js';
 import { axisOf, scaled } from '../volume/orientation.js';
 import { gridOf, severalVolumes, sizeOf, vectorOf } from './geometry.js';
+import { Notes } from './notes.js';
 import type { VoxelType } from './stored-voxels.js';
 import { dataFilesOf, headerLines, numbersIn, piecesIn, type Storage } from './text-header.js';
 import { damaged, unsupported, type SegmentName, type VoxelFile } from './volume-file.js';
@@ -101,12 +102,15 @@ function gridOfHeader(file: string, { fields }: Header, size: GridSize, spatial:
 const directionsIn = (fields: Header['fields']): string[] =>
   fields.get('spacedirections')?.match(/\([^()]*\)|none/g) ?? [];
 
-/** Before 2020 Slicer gave each segment a layer of its own, and wrote neither layer nor label. */
-function segmentNamesIn({ pairs }: Header): SegmentName[] {
+/**
+ * As in Slicer, a segment without a Layer is in the layer of its index, and one without a LabelValue has the label 1.
+ * Where a file has no layers, segments with a LabelValue can only mean its one volume.
+ */
+function segmentNamesIn({ pairs }: Header, hasLayers: boolean): SegmentName[] {
   const numbers = new Set([...pairs.keys()].flatMap((key) => /^Segment(\d+)_(?:ID|Name)$/.exec(key)?.[1] ?? []));
   return [...numbers].map((n) => ({
     name: pairs.get(`Segment${n}_Name`) ?? pairs.get(`Segment${n}_ID`) ?? '',
-    layer: Number(pairs.get(`Segment${n}_Layer`) ?? (pairs.has(`Segment${n}_LabelValue`) ? 0 : n)),
+    layer: Number(pairs.get(`Segment${n}_Layer`) ?? (!hasLayers && pairs.has(`Segment${n}_LabelValue`) ? 0 : n)),
     label: Number(pairs.get(`Segment${n}_LabelValue`) ?? 1),
   }));
 }
@@ -143,7 +147,10 @@ export function openNrrd(file: string): VoxelFile {
     directionsIn(fields)[axis] !== 'none' && ['domain', 'space', 'none', '???'].includes(kinds[axis] ?? 'domain');
   const spatial = [...lengths.keys()].filter(isSpatial);
   const stacked = [...lengths.keys()].filter((axis) => !isSpatial(axis) && lengths[axis] !== 1);
-  const segmentNames = segmentNamesIn(header);
+  const segmentNames = segmentNamesIn(header, stacked.length > 0);
+  const notes = new Notes();
+  if (segmentNamesIn(header, false).some(({ layer }, i) => layer !== segmentNames[i].layer))
+    notes.corrected('slicer-layers');
   const isSegmentation = segmentNames.length > 0 || /\.seg\.n(rrd|hdr)$/i.test(file);
   const atAnEnd = (axis: number): boolean => axis === 0 || axis === lengths.length - 1;
   if (stacked.length > Number(isSegmentation) || !stacked.every(atAnEnd))
@@ -160,6 +167,7 @@ export function openNrrd(file: string): VoxelFile {
     file,
     grid: gridOfHeader(file, header, size, spatial),
     segmentNames,
+    notes,
     parts: [...new Set([file, ...storage.files])],
     pieces: piecesIn(storage, { size, type, bigEndian, layers, interleaved: stacked[0] === 0 }),
   };

@@ -1,52 +1,69 @@
 import { readdirSync, statSync } from 'node:fs';
 import { onFile } from '../base/files.js';
 import { InputError, type Warn } from '../base/input-error.js';
-import { voxelsIn } from '../volume/grid.js';
-import type { Image, VoxelArray } from '../volume/image.js';
-import { DICOM_ENDING, isDicom } from './dicom/signature.js';
+import type { Assumptions } from './conventions.js';
+import { hasPreamble, isDicom } from './dicom/signature.js';
+import { formatOf, namesVolume, type Format } from './endings.js';
+import type { ItkFormat } from './itk/open.js';
 import { openMetaImage } from './metaimage.js';
-import { NIFTI_ENDING, openNifti } from './nifti.js';
+import { isNiftiPair, openNifti } from './nifti/open.js';
 import { openNrrd } from './nrrd.js';
+import { pairOfFile } from './pair.js';
 import { openPng } from './png.js';
-import { hasVoxels, unsupported, type OpenOptions, type VolumeFile, type VoxelFile } from './volume-file.js';
+import { firstBytes } from './stored-voxels.js';
+import { hasVoxels, type OpenOptions, type VolumeFile, type VoxelFile } from './volume-file.js';
+
+export { volumeStem } from './endings.js';
+export { readImage } from './image.js';
 
 type Open = (file: string, options: OpenOptions) => VolumeFile | Promise<VolumeFile>;
 
 const dicom = (): Promise<typeof import('./dicom/open.js')> => import('./dicom/open.js');
 const openDicomFile: Open = async (file, options) => (await dicom()).openDicomFile(file, options);
 
-const FORMATS: readonly { ending: RegExp; open: Open }[] = [
-  { ending: NIFTI_ENDING, open: openNifti },
-  { ending: /(\.seg)?\.(nrrd|nhdr)$/i, open: openNrrd },
-  { ending: /\.mh[ad]$/i, open: openMetaImage },
-  { ending: /\.png$/i, open: openPng },
-  { ending: DICOM_ENDING, open: openDicomFile },
-];
+const withItk =
+  (format: ItkFormat): Open =>
+  async (file, options) =>
+    (await import('./itk/open.js')).openWithItk(file, format, options);
 
-/** A file's name without its format's ending; undefined if it has none that we know. */
-export function volumeStem(name: string): string | undefined {
-  const format = FORMATS.find(({ ending }) => ending.test(name));
-  return format && name.replace(format.ending, '');
-}
+/** Some scanners end the names of their DICOM slices in .img. */
+const openPair: Open = (file, options) => {
+  if (hasPreamble(firstBytes(file, 132))) return openDicomFile(file, options);
+  const pair = pairOfFile(file);
+  return isNiftiPair(pair) ? openNifti(file, options, pair) : withItk('analyze')(file, options);
+};
+
+const READERS: Record<Format, Open> = {
+  nifti: openNifti,
+  nrrd: openNrrd,
+  metaImage: openMetaImage,
+  png: openPng,
+  dicom: openDicomFile,
+  pair: openPair,
+  mgh: withItk('mgh'),
+  tiff: withItk('tiff'),
+  minc: withItk('minc'),
+  gipl: withItk('gipl'),
+};
 
 async function open(file: string, options: OpenOptions): Promise<VolumeFile> {
   const stats = onFile(file, () => statSync(file));
   if (stats.isDirectory()) return (await dicom()).openDicomFolder(file, options);
   if (stats.size === 0) throw new InputError({ file, problem: 'the file is empty', remedy: 'Export it again.' });
-  const format = FORMATS.find(({ ending }) => ending.test(file));
-  if (format) return format.open(file, options);
+  const format = formatOf(file);
+  if (format) return READERS[format](file, options);
   if (isDicom(file)) return openDicomFile(file, options);
-  const remedy = 'Give NIfTI (.nii, .nii.gz), NRRD (.nrrd, .nhdr), MetaImage (.mha, .mhd), PNG or DICOM.';
-  if (/\.(hdr|img)(\.gz)?$/i.test(file)) throw unsupported(file, 'this is half of an Analyze or NIfTI pair');
+  const remedy = 'Give NIfTI, NRRD, MetaImage, DICOM, PNG, TIFF, MGH, MINC, GIPL or Analyze, with its usual ending.';
   throw new InputError({ file, problem: 'the format is unknown', remedy });
 }
 
 /** Reads and checks the header of a volume in any format. */
-export const openVolume = (file: string, warn: Warn): Promise<VolumeFile> => open(file, { warn });
+export const openVolume = (file: string, warn: Warn, assume?: Assumptions): Promise<VolumeFile> =>
+  open(file, { warn, assume });
 
-export async function openImage(file: string, warn: Warn, channel?: number): Promise<VoxelFile> {
-  const volume = await open(file, { warn, channel, asImage: true });
-  if (channel && !NIFTI_ENDING.test(file)) {
+export async function openImage(file: string, warn: Warn, channel?: number, assume?: Assumptions): Promise<VoxelFile> {
+  const volume = await open(file, { warn, channel, assume, asImage: true });
+  if (channel && !('volumes' in volume)) {
     const remedy = 'Leave "channel" out: it picks a volume of a 4D NIfTI file.';
     throw new InputError({ file, problem: `the image has no channel ${channel}`, remedy });
   }
@@ -55,43 +72,11 @@ export async function openImage(file: string, warn: Warn, channel?: number): Pro
   throw new InputError({ file, problem: 'this is a segmentation, not an image', remedy });
 }
 
-/** Scaled values go into 16 bits for as long as they fit, as those of a CT do, which halves their memory. */
-function withScaled(
-  data: VoxelArray,
-  values: VoxelArray,
-  offset: number,
-  slope: number,
-  intercept: number,
-): VoxelArray {
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i] * slope + intercept;
-    data[offset + i] = value;
-    if (data[offset + i] !== value && data instanceof Int16Array) {
-      return withScaled(new Float32Array(data), values, offset, slope, intercept);
-    }
-  }
-  return data;
-}
-
-/** All of a file's voxels in its own axes, with its scaling applied. */
-export async function readImage(volume: VoxelFile): Promise<Image> {
-  const { grid, scaling } = volume;
-  let data: VoxelArray = new Uint8Array(0);
-  for await (const { layer, offset, values } of volume.pieces()) {
-    const Values = scaling ? Int16Array : (values.constructor as new (length: number) => VoxelArray);
-    if (data.length === 0) data = new Values(voxelsIn(grid.size));
-    if (layer > 0) continue;
-    if (scaling) data = withScaled(data, values, offset, scaling.slope, scaling.intercept);
-    else data.set(values, offset);
-  }
-  return { size: grid.size, data };
-}
-
 /** A file or a DICOM series is one volume. A lone SEG or RTSTRUCT may be that, or the only case of a folder. */
 async function contentOf(path: string): Promise<'one' | 'lone segmentation' | 'several'> {
   if (!onFile(path, () => statSync(path)).isDirectory()) return 'one';
   const names = onFile(path, () => readdirSync(path));
-  if (names.some((name) => volumeStem(name) !== undefined && !DICOM_ENDING.test(name))) return 'several';
+  if (names.some((name) => namesVolume(name) && formatOf(name) !== 'dicom')) return 'several';
   const segmentations = (await dicom()).countSegmentations(path);
   if (segmentations === undefined) return 'one';
   return segmentations === 1 ? 'lone segmentation' : 'several';

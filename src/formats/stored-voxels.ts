@@ -1,7 +1,7 @@
 // Voxels as NIfTI, NRRD and MetaImage store them. They are read in pieces, so a mask never fills memory as a grid.
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
-import { createUnzip } from 'node:zlib';
+import { constants, createUnzip, gunzipSync } from 'node:zlib';
 import { explainFileError, onFile } from '../base/files.js';
 import { messageOf } from '../base/input-error.js';
 import { voxelsIn, type GridSize } from '../volume/grid.js';
@@ -86,6 +86,23 @@ async function* unpackedChunks(file: string, start: number, chunkSize: number): 
 export function firstBytes(file: string, count: number): Buffer {
   const [head = Buffer.alloc(0)] = plainChunks(file, 0, count);
   return head;
+}
+
+export const isGzipped = (file: string): boolean => firstBytes(file, 3).equals(Buffer.of(0x1f, 0x8b, 8));
+
+/** The first bytes that a file holds, which may be gzipped; fewer if it is shorter. */
+export function firstUnpackedBytes(file: string, count: number): Buffer {
+  if (!isGzipped(file)) return firstBytes(file, count);
+  // A mask packs a thousandfold, so the start that is unpacked grows only as far as needed.
+  for (let packed = 4096; ; packed *= 2) {
+    const start = firstBytes(file, packed);
+    try {
+      const bytes = gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH });
+      if (bytes.length >= count || start.length < packed || packed > 2 * count) return bytes.subarray(0, count);
+    } catch (error) {
+      throw damaged(file, `it cannot be unpacked (${messageOf(error)})`);
+    }
+  }
 }
 
 /** The length that a gzip file unpacks to, which its last four bytes state. */

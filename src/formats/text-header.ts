@@ -27,9 +27,12 @@ export const numbersIn = (text = ''): number[] =>
     .filter(Boolean)
     .map(Number);
 
-/** The files that a header names for its voxels: one, a LIST, or a pattern such as `slice%03d.raw 1 40 1`. */
-export function dataFilesOf(file: string, value: string, listed: readonly string[]): string[] {
-  const pattern = /^(.*)%(0?)(\d?)d(\S*)\s+(\d+)\s+(\d+)\s+(-?\d+)/.exec(value);
+/**
+ * The files that a header names for its voxels: one, a LIST, or a pattern such as `slice%03d.raw 1 40 1`. One that is
+ * missing is also looked for with `ending` added.
+ */
+export function dataFilesOf(file: string, value: string, listed: readonly string[], ending = ''): string[] {
+  const pattern = /^(.*)%(0?)(\d?)d(.*?)\s+(\d+)\s+(\d+)\s+(-?\d+)/.exec(value);
   let names = /^LIST(\s|$)/.test(value) ? listed : [value];
   if (pattern) {
     const [, before, zero, width, after, first, last, step] = pattern;
@@ -39,7 +42,9 @@ export function dataFilesOf(file: string, value: string, listed: readonly string
   }
   if (names.length === 0 || names.some((name) => !/^\P{Cc}+$/u.test(name)))
     throw damaged(file, 'its header names no data file');
-  const paths = names.map((name) => resolve(dirname(file), name));
+  const paths = names
+    .map((name) => resolve(dirname(file), name))
+    .map((path) => (!existsSync(path) && existsSync(path + ending) ? path + ending : path));
   const absent = paths.find((path) => !existsSync(path));
   if (absent === undefined) return paths;
   const remedy = 'Keep the two together, and correct the name in the header if the data file was renamed.';

@@ -3,6 +3,8 @@ import { InputError, type Warn } from '../base/input-error.js';
 import type { Grid } from '../volume/grid.js';
 import type { VoxelArray } from '../volume/image.js';
 import type { Mask } from '../volume/mask.js';
+import type { Assumptions } from './conventions.js';
+import type { Notes } from './notes.js';
 
 export interface OpenOptions {
   readonly warn: Warn;
@@ -10,6 +12,7 @@ export interface OpenOptions {
   readonly channel?: number;
   /** Whether colours stand for brightness, and not for labels. */
   readonly asImage?: boolean;
+  readonly assume?: Assumptions;
 }
 
 /** Whole rows of one layer, as stored, from voxel `offset` on. The next piece may overwrite `values`. */
@@ -36,6 +39,7 @@ export interface VoxelFile {
   readonly volumes?: number;
   /** The files that make it up, where that is not `file` alone. */
   readonly parts?: readonly string[];
+  readonly notes?: Notes;
   pieces(): AsyncIterable<Piece> | Iterable<Piece>;
 }
 
@@ -56,18 +60,23 @@ export interface LabelMapOptions {
   readonly wanted?: number | string;
   /** The values are grey levels that the caller cuts, so doubts about them as labels do not apply. */
   readonly asGrey?: boolean;
+  /** Whether each slice of `imageGrid` takes an RTSTRUCT's nearest contours. */
+  readonly resample?: boolean;
+  readonly assume?: Assumptions;
 }
 
-interface Segments {
+export interface Segments {
   readonly grid: Grid;
+  /** A segment that the file names is here even if it is empty. */
   readonly segments: readonly Segment[];
+  readonly notes?: Notes;
 }
 
 /** A file that lists its structures, and leaves their grid wholly or partly to an image. */
 export interface SegmentFile {
   readonly file: string;
   /** The grid that it spans without an image. Contours have none. */
-  readonly ownGrid?: () => Grid;
+  readonly ownGrid?: (assume?: Assumptions) => Grid;
   segmentsOn(options: LabelMapOptions): Segments | Promise<Segments>;
 }
 

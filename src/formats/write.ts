@@ -5,7 +5,8 @@ import { toDense } from '../volume/dense.js';
 import type { Grid } from '../volume/grid.js';
 import type { Image } from '../volume/image.js';
 import type { Mask } from '../volume/mask.js';
-import { NIFTI_ENDING, niftiHeader } from './nifti.js';
+import { ENDINGS } from './endings.js';
+import { niftiHeader } from './nifti/write.js';
 import { nrrdHeader } from './nrrd.js';
 import { typeOf } from './stored-voxels.js';
 
@@ -17,7 +18,7 @@ export function writeVolume(file: string, volume: Mask | Image, grid: Grid): voi
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (/\.nrrd$/i.test(file))
     return writeWhole(file, Buffer.concat([nrrdHeader(grid, typeOf(data), 'gzip'), gzipSync(bytes)]));
-  if (!NIFTI_ENDING.test(file)) {
+  if (!ENDINGS.nifti.test(file)) {
     throw new InputError({
       file,
       problem: 'segsim does not write this format',

@@ -1,32 +1,18 @@
 import { groupBy } from '../base/collections.js';
 import { quiet, type Warn } from '../base/input-error.js';
-import { readLabelMap, readLabels } from '../formats/label-map.js';
+import { answersTo, meaningOf } from '../formats/conventions.js';
+import { readLabelMap, readLabels, type LabelMap } from '../formats/label-map.js';
+import { Notes } from '../formats/notes.js';
 import { openImage, openVolume } from '../formats/read.js';
-import { hasVoxels, type Segment, type VoxelFile } from '../formats/volume-file.js';
+import { hasVoxels, type Segment, type VolumeFile, type VoxelFile } from '../formats/volume-file.js';
 import { onCommonGrid } from '../cases/common-grid.js';
 import { meantIn, segmentsOfLabel, singleLabel } from '../cases/labels.js';
-import type { MaskOptions } from '../cases/source.js';
+import { looksUnplaced, warnOfLostHeader, warnOfOtherFrames, withGridOf } from '../cases/headers.js';
+import { inspectOptions, type Inspection, type InspectOptions } from '../schemas/inspect.js';
 import type { Grid } from '../volume/grid.js';
 import { voxelCount } from '../volume/mask.js';
 
-export interface InspectOptions extends MaskOptions {
-  /** The scan that an RTSTRUCT or SEG was drawn on, or onto which `resample` brings a mask. */
-  readonly image?: string;
-  readonly warn?: Warn;
-}
-
-/** A file in its own axes, in LPS and mm as in ITK. */
-export interface Inspection {
-  readonly size: readonly number[];
-  readonly spacing: readonly number[];
-  readonly origin: readonly number[];
-  readonly direction: readonly number[];
-  /** The voxels of each label, or of each segment by its name. None where the values are no labels. */
-  readonly labels: Readonly<Record<string, number>>;
-  readonly segments: readonly { readonly label: number; readonly name?: string; readonly voxels: number }[];
-  /** Of a file that holds a value for each voxel. */
-  readonly values?: { readonly min: number; readonly max: number; readonly mean: number };
-}
+export type { Inspection, InspectOptions };
 
 /** A file with negative values is shown as an image where its values span more than this. */
 const MAX_SPAN_OF_LABELS = 16;
@@ -57,25 +43,64 @@ function describe({ size, spacingMm, originMm, direction }: Grid, found: readonl
   return { size, spacing: spacingMm, origin: originMm, direction, labels: Object.fromEntries(labels), segments };
 }
 
+function conventionsOf(...notes: (Notes | undefined)[]): Inspection['conventions'] {
+  const choices = notes.flatMap((one) => [...(one?.choices.values() ?? [])]);
+  if (choices.length === 0) return undefined;
+  return choices.map((choice) => {
+    const others = answersTo(choice.question).filter((answer) => answer !== choice.answer);
+    return {
+      ...choice,
+      meaning: meaningOf(choice),
+      flags: others.map((other) => `--assume ${choice.question}=${other}`),
+    };
+  });
+}
+
+/** Without a label or a threshold, a file may as well be an image. Then it has no segments. */
+async function labelsIfAny(volume: VoxelFile, values: Inspection['values'], warn: Warn): Promise<LabelMap> {
+  const isScan = values !== undefined && values.min < 0 && values.max - values.min > MAX_SPAN_OF_LABELS;
+  const found = isScan ? [] : await readLabels(volume, warn);
+  return { ...volume, segments: 'stray' in found ? [] : found };
+}
+
+/** Notes a header that may be lost. The flags that overrule it need a second file, which here is the image. */
+function placed(map: LabelMap, volume: VolumeFile, image: VoxelFile | undefined, notes: Notes, warn: Warn): LabelMap {
+  const isPlain = looksUnplaced(map.grid) && map.grid.spacingMm.every((mm) => mm === 1) && map.grid.size[2] > 1;
+  if (!hasVoxels(volume) || !(isPlain || notes.isAssumed('geometry'))) return map;
+  const answer = notes.choose('geometry', 'own', 'its origin is 0 and its spacing 1, as when a header is lost');
+  if (image && !notes.isAssumed('geometry')) warnOfLostHeader(map, image, 'image', warn);
+  return image && answer !== 'own' ? withGridOf(map, image) : map;
+}
+
 /** What segsim sees in a file or a DICOM series. Nothing about the patient is read out. */
-export async function inspect(file: string, options: InspectOptions = {}): Promise<Inspection> {
-  const { image, threshold, resample, warn = quiet } = options;
-  const label = options.segLabel ?? options.label;
-  if (resample && image === undefined) warn('--resample has no effect without --image.');
-  const volume = await openVolume(file, warn);
-  const imageGrid = image === undefined ? undefined : (await openImage(image, warn)).grid;
+export async function inspect(file: string, given: InspectOptions = {}): Promise<Inspection> {
+  const options = inspectOptions.read(given);
+  const { threshold, resample, assume, warn = quiet } = options;
+  const label = options.seg_label ?? options.label;
+  if (resample && options.image === undefined) warn('--resample has no effect without --image.');
+  const volume = await openVolume(file, warn, assume);
+  const image = options.image === undefined ? undefined : await openImage(options.image, warn, undefined, assume);
   const values = hasVoxels(volume) ? await valuesOf(volume) : undefined;
-  const target = resample && image !== undefined && imageGrid ? { file: image, grid: imageGrid } : undefined;
-  if (hasVoxels(volume) && threshold === undefined && label === undefined && !target) {
-    const isScan = values !== undefined && values.min < 0 && values.max - values.min > MAX_SPAN_OF_LABELS;
-    const found = isScan ? [] : await readLabels(volume, warn);
-    return { ...describe(volume.grid, 'stray' in found ? [] : found), values };
-  }
-  const map = await readLabelMap(volume, { warn, threshold, imageGrid, wanted: singleLabel(label) });
+  const target = resample ? image : undefined;
+  const asStored =
+    hasVoxels(volume) && threshold === undefined && label === undefined && !target
+      ? await labelsIfAny(volume, values, warn)
+      : await readLabelMap(volume, {
+          warn,
+          threshold,
+          resample,
+          assume,
+          imageGrid: image?.grid,
+          wanted: singleLabel(label),
+        });
+  const notes = new Notes(assume);
+  const map = placed(asStored, volume, image, notes, warn);
+  if (image) warnOfOtherFrames([image, map], warn);
   const segments = segmentsOfLabel(map, meantIn(map, label, warn));
-  if (!target) return { ...describe(map.grid, segments), values };
+  const conventions = conventionsOf(map.notes, notes);
+  if (!target) return { ...describe(map.grid, segments), values, conventions };
   const own = segments.map(({ mask }) => ({ file, grid: map.grid, mask }));
   const { masks } = onCommonGrid(own, target, { resample, warn });
   const resampled = segments.map((segment, i) => ({ ...segment, mask: masks[i] }));
-  return describe(target.grid, resampled);
+  return { ...describe(target.grid, resampled), conventions };
 }

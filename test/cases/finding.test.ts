@@ -125,7 +125,7 @@ describe('a data set', () => {
   test('of nnU-Net leaves out the label ignore', async () => {
     const json = JSON.stringify({ labels: { background: 0, kidney: 1, ignore: 2 } });
     const folder = folderOf({ ...masks('imagesTr/k_0000.nii', 'labelsTr/k.nii'), 'dataset.json': json });
-    expect(await found(folder, { dataset: '.' })).toEqual([expect.stringMatching(/^k .* 1$/)]);
+    expect(await found(folder, { dataset: '.' })).toEqual([expect.stringMatching(/^k .* -$/)]);
     expect(await found(folder, { dataset: '.', label: 'all' })).toEqual([expect.stringMatching(/^k:kidney .* 1$/)]);
   });
 

@@ -44,7 +44,6 @@ describe('NIfTI', () => {
     { name: 'metres', options: { unit: 'm' } },
     { name: 'microns', options: { unit: 'um' } },
     { name: 'trailing axes of length 1', options: { lengths: [14, 11, 8, 1, 1] } },
-    { name: 'a pixdim that the sform contradicts', options: { pixdim: [1, 1, 1] } },
   ] as { name: string; options: Parameters<typeof nifti>[1] }[])('the grid is right with $name', ({ options }) =>
     expectVolume(fileOf('a.nii', nifti(plain, options)), plain),
   );

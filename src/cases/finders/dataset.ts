@@ -1,8 +1,8 @@
 // Cases of a data set as the Medical Segmentation Decathlon and nnU-Net lay it out.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { readText } from '../../base/files.js';
-import { InputError, messageOf } from '../../base/input-error.js';
+import { InputError, messageOf, type Warn } from '../../base/input-error.js';
 import type { Label } from '../labels.js';
 import type { Problems } from '../problems.js';
 import type { CaseEntry } from '../schema.js';
@@ -72,6 +72,20 @@ export function labelsOfDataset(dataset: string, baseDir: string): Map<string, L
       return [key, Array.isArray(value) && value.length > 1 ? value.join('+') : Number(value)];
     }),
   );
+}
+
+/** Where a reference lies in an nnU-Net data set, the label that marks the voxels which nobody has annotated. */
+export function ignoreLabelOf(reference: string, warn: Warn): number | undefined {
+  const folder = dirname(resolve(reference));
+  if (!['labelsTr', 'labelsTs', 'gt_segmentations'].includes(basename(folder))) return undefined;
+  try {
+    const label = labelsOfDataset('..', folder).get('ignore');
+    return typeof label === 'number' ? label : undefined;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warn(`${error.message} Until then, no label counts as "ignore".`);
+    return undefined;
+  }
 }
 
 /** The channels' names in their order. nnU-Net may give several the same one, and these get their number too. */

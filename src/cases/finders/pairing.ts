@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { groupBy, lazy } from '../../base/collections.js';
 import { onFile } from '../../base/files.js';
 import { InputError, type Warn } from '../../base/input-error.js';
-import { volumeStem } from '../../formats/read.js';
+import { formatOf, namesVolume, volumeStem } from '../../formats/endings.js';
 import { imageFields } from '../channels.js';
 import type { Problems } from '../problems.js';
 import type { FileSource } from '../source.js';
@@ -45,15 +45,19 @@ export function resolvePath(baseDir: string, typed: string): string {
 export const nameAfter = (reference: string): string =>
   `${basename(dirname(reference))}/${volumeStem(basename(reference)) ?? basename(reference)}`;
 
+/** Formats that often lie beside a case's NIfTI, NRRD or MetaImage file, as the original that it was made from. */
+const isOriginal = (path: string): boolean => ['pair', 'mgh', 'tiff', 'minc', 'gipl'].includes(formatOf(path) ?? '');
+
 /** The volumes in a folder, by their names without the ending. Hidden files, such as macOS's `._x`, are left out. */
 export function volumesIn(folder: string): KeyedFile[] {
-  return onFile(folder, () => readdirSync(folder)).flatMap((name) => {
-    const stem = name.startsWith('.') ? undefined : volumeStem(name);
-    return stem === undefined ? [] : { key: stem.normalize(), path: join(folder, name) };
-  });
+  const files = onFile(folder, () => readdirSync(folder))
+    .filter((name) => !name.startsWith('.') && namesVolume(name))
+    .map((name) => ({ key: (volumeStem(name) ?? name).normalize(), path: join(folder, name) }));
+  const converted = new Set(files.flatMap(({ key, path }) => (isOriginal(path) ? [] : key)));
+  return files.filter(({ key, path }) => !isOriginal(path) || !converted.has(key));
 }
 
-const OTHER_IMAGES = /\.(hdr|tiff?|jpe?g|bmp|mg[hz]|vt[ik]|np[yz]|h5)$/i;
+const OTHER_IMAGES = /\.(jpe?g|bmp|vt[ik]|np[yz]|h5)$/i;
 
 /** Names what `volumesIn` passes over and yet may be a case: folders, and images in other formats. */
 export function warnOfSkipped({ where: folder, files }: FoundFiles, warn: Warn): void {

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { textTable } from '../../base/text-table.js';
-import type { Inspection, InspectOptions } from '../../workflows/inspect.js';
+import type { Inspection } from '../../schemas/inspect.js';
 import { addMaskOptions } from '../mask-options.js';
 import { printJson, warn } from '../output.js';
+import { optionsOfFlags } from '../values.js';
 
 const MAX_ROWS = 200;
 
@@ -18,13 +19,17 @@ function sidesOf(direction: readonly number[]): string {
   return sides.join('');
 }
 
-function print({ size, spacing, origin, direction, segments, values }: Inspection): void {
+function print({ size, spacing, origin, direction, segments, values, conventions = [] }: Inspection): void {
   console.log(`size       ${size.join(' × ')}`);
   console.log(`spacing    ${rounded(spacing).join(' × ')} mm`);
   console.log(`origin     ${rounded(origin).join(', ')} mm (LPS)`);
   console.log(`direction  ${rounded(direction).join(' ')} (towards ${sidesOf(direction)})`);
   if (values)
     console.log(`values     ${rounded([values.min, values.max]).join(' to ')}, mean ${rounded([values.mean]).join()}`);
+  for (const { question, answer, meaning, reason, flags } of conventions) {
+    console.log(`assumed    ${question}=${answer}: ${meaning}`);
+    console.log(`           Reason: ${reason}. To overrule it: ${flags.join(' or ')}`);
+  }
   if (segments.length === 0 || segments.length > MAX_ROWS) {
     const isBlank = !values || (values.min === 0 && values.max === 0);
     const kind =
@@ -46,8 +51,8 @@ export function define(command: Command): void {
     .argument('<file>', 'a volume, or the folder of a DICOM series')
     .option('--image <file>', 'the scan that an RTSTRUCT or SEG was drawn on, or onto which --resample brings a mask')
     .option('--json', 'print JSON');
-  addMaskOptions(command).action(async (file: string, flags: InspectOptions & { json?: boolean }) => {
+  addMaskOptions(command).action(async (file: string, { json, ...flags }: { json?: boolean }) => {
     const { inspect } = await import('../../workflows/inspect.js');
-    (flags.json ? printJson : print)(await inspect(file, { ...flags, warn }));
+    (json ? printJson : print)(await inspect(file, { ...optionsOfFlags(flags), warn }));
   });
 }

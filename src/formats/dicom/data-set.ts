@@ -1,12 +1,12 @@
 // One DICOM file's attributes by name. Nothing about the patient is among them.
 import { readFileSync } from 'node:fs';
-import { TextDecoder } from 'node:util';
 import { inflateRawSync } from 'node:zlib';
 import dicomParser, { type DataSet } from 'dicom-parser';
 import { onFile } from '../../base/files.js';
 import { messageOf } from '../../base/input-error.js';
 import { fileSize } from '../stored-voxels.js';
 import { damaged, unsupported } from '../volume-file.js';
+import { decoderOf, type Decode } from './character-sets.js';
 import { hasPreamble } from './signature.js';
 
 export const TAGS = {
@@ -17,16 +17,22 @@ export const TAGS = {
   SOPClassUID: 'x00080016',
   SOPInstanceUID: 'x00080018',
   Modality: 'x00080060',
+  Manufacturer: 'x00080070',
   SeriesDescription: 'x0008103e',
+  ManufacturerModelName: 'x00081090',
   SliceThickness: 'x00180050',
   SpacingBetweenSlices: 'x00180088',
+  SoftwareVersions: 'x00181020',
   ImagerPixelSpacing: 'x00181164',
   SeriesInstanceUID: 'x0020000e',
   SeriesNumber: 'x00200011',
   ImagePositionPatient: 'x00200032',
   ImageOrientationPatient: 'x00200037',
+  FrameOfReferenceUID: 'x00200052',
   PlanePositionSequence: 'x00209113',
   PlaneOrientationSequence: 'x00209116',
+  ConcatenationUID: 'x00209161',
+  InConcatenationTotalNumber: 'x00209163',
   SamplesPerPixel: 'x00280002',
   PhotometricInterpretation: 'x00280004',
   NumberOfFrames: 'x00280008',
@@ -37,6 +43,7 @@ export const TAGS = {
   BitsStored: 'x00280101',
   HighBit: 'x00280102',
   PixelRepresentation: 'x00280103',
+  PixelPaddingValue: 'x00280120',
   RescaleIntercept: 'x00281052',
   RescaleSlope: 'x00281053',
   PixelMeasuresSequence: 'x00289110',
@@ -48,8 +55,10 @@ export const TAGS = {
   SegmentIdentificationSequence: 'x0062000a',
   ReferencedSegmentNumber: 'x0062000b',
   MaximumFractionalValue: 'x0062000e',
+  ReferencedFrameOfReferenceSequence: 'x30060010',
   StructureSetROISequence: 'x30060020',
   ROINumber: 'x30060022',
+  ReferencedFrameOfReferenceUID: 'x30060024',
   ROIName: 'x30060026',
   ROIContourSequence: 'x30060039',
   ContourSequence: 'x30060040',
@@ -69,12 +78,8 @@ export const SYNTAXES = {
   bigEndian: '1.2.840.10008.1.2.2',
 };
 
-/** By the number in the term for a character set, as in `ISO_IR 192`. */
-const ENCODINGS: Readonly<Record<string, string | undefined>> = {
-  ...{ 192: 'utf-8', 101: 'iso-8859-2', 109: 'iso-8859-3', 110: 'iso-8859-4', 144: 'iso-8859-5', 127: 'iso-8859-6' },
-  ...{ 126: 'iso-8859-7', 138: 'iso-8859-8', 148: 'iso-8859-9', 203: 'iso-8859-15', 166: 'tis-620', 13: 'shift_jis' },
-  ...{ 87: 'iso-2022-jp', 18030: 'gb18030', GBK: 'gbk' },
-};
+/** Syntaxes that keep each frame in fragments of its own, and need no image codec. */
+export const FRAME_SYNTAXES = { plain: '1.2.840.10008.1.2.1.98', deflated: '1.2.840.10008.1.2.8.1' };
 
 const MAX_FILE_BYTES = 2 ** 30;
 /** The offset of the value that gives the length of the rest of the meta header. */
@@ -82,11 +87,22 @@ const META_LENGTH_AT = 140;
 
 /** A data set, or an item of one of its sequences. */
 export class Attributes {
+  private readonly decode: Decode;
+
+  /** An item keeps the character set of what holds it, unless it names its own. */
   constructor(
     readonly file: string,
     readonly dataSet: DataSet,
-    private readonly decoder: TextDecoder,
-  ) {}
+    outer?: Decode,
+  ) {
+    const terms = dataSet.string(TAGS.SpecificCharacterSet);
+    this.decode = (!terms && outer) || decoderOf(terms);
+  }
+
+  /** Whether its character set is one that the first release could not decode. */
+  get hasNewCharacterSet(): boolean {
+    return /IR (149|58)/.test(this.text('SpecificCharacterSet'));
+  }
 
   has(keyword: Keyword): boolean {
     return TAGS[keyword] in this.dataSet.elements;
@@ -99,7 +115,7 @@ export class Attributes {
 
   /** Empty where the attribute is absent. */
   text(keyword: Keyword): string {
-    return this.decoder.decode(this.bytes(keyword)).replaceAll('\0', '').trim();
+    return this.decode(this.bytes(keyword)).replaceAll('\0', '').trim();
   }
 
   /** The values of an attribute that holds numbers as text. */
@@ -117,7 +133,7 @@ export class Attributes {
 
   items(keyword: Keyword): Attributes[] {
     const items = this.dataSet.elements[TAGS[keyword]]?.items ?? [];
-    return items.flatMap(({ dataSet }) => (dataSet ? new Attributes(this.file, dataSet, this.decoder) : []));
+    return items.flatMap(({ dataSet }) => (dataSet ? new Attributes(this.file, dataSet, this.decode) : []));
   }
 }
 
@@ -163,9 +179,7 @@ export function readDicom(file: string): DicomFile {
   const bytes = onFile(file, () => readFileSync(file));
   const { syntax, dataSet } = parsing(file, () => parse(bytes));
   if (isCutShort(dataSet)) throw damaged(file, 'it ends within one of its attributes');
-  const terms = dataSet.string(TAGS.SpecificCharacterSet)?.match(/\d+|GBK/g) ?? [];
-  const encoding = terms.map((term) => ENCODINGS[term]).findLast(Boolean) ?? 'latin1';
-  return { syntax, root: new Attributes(file, dataSet, new TextDecoder(encoding)) };
+  return { syntax, root: new Attributes(file, dataSet) };
 }
 
 /** CT, MR and PET, each also as many frames in one file. */

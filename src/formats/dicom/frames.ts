@@ -33,7 +33,8 @@ export interface Frame {
   readonly segment?: number;
 }
 
-export const isCompressed = (syntax: string): boolean => !Object.values(SYNTAXES).includes(syntax);
+/** Whether frames stand in fragments, as they do in every compressed syntax. */
+export const isEncapsulated = (syntax: string): boolean => !Object.values(SYNTAXES).includes(syntax);
 
 export const frameCount = (root: Attributes): number => root.numbers('NumberOfFrames').at(0) ?? 1;
 
@@ -55,11 +56,28 @@ export function pixelFormatOf({ syntax, root }: DicomFile): PixelFormat {
     throw unsupported(file, `its pixels have ${bitsStored} of ${bitsAllocated} bits`);
   }
   // However well it is compressed, a frame takes the 8 bytes that announce it.
-  const frameBytes = isCompressed(syntax) ? 8 : (columns * rows * bitsAllocated) / 8;
+  const frameBytes = isEncapsulated(syntax) ? 8 : (columns * rows * bitsAllocated) / 8;
   if (!Number.isInteger(count) || count < 1 || count * frameBytes > root.bytes('PixelData').length) {
     throw damaged(file, `the header claims ${columns} × ${rows} × ${count} voxels, more data than the file can hold`);
   }
   return { syntax, columns, rows, bitsAllocated, bitsStored, signed: root.short('PixelRepresentation') === 1 };
+}
+
+/**
+ * The bits from one frame of single bits to the next, if the data is as long as frames that are each padded to one or
+ * two whole bytes. `isAlsoPacked` if frames without padding would be as long.
+ */
+export function paddedFrameBits(
+  { root }: DicomFile,
+  format: PixelFormat,
+): { bits: number; isAlsoPacked: boolean } | undefined {
+  const [pixels, count] = [format.columns * format.rows, frameCount(root)];
+  if (format.bitsAllocated !== 1 || count === 1 || isEncapsulated(format.syntax)) return undefined;
+  const roundedUp = (bits: number, unit: number): number => unit * Math.ceil(bits / unit);
+  const fits = (bits: number): boolean =>
+    roundedUp(count * bits, 16) === roundedUp(8 * root.bytes('PixelData').length, 16);
+  const bits = [8, 16].map((unit) => roundedUp(pixels, unit)).find(fits);
+  return bits === undefined || bits === pixels ? undefined : { bits, isAlsoPacked: fits(pixels) };
 }
 
 /** `groups` are the functional groups of the frame, then those that all frames share. */

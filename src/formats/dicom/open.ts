@@ -2,19 +2,25 @@
 import { dirname, relative, resolve } from 'node:path';
 import { InputError, type Warn } from '../../base/input-error.js';
 import { counted } from '../../base/text-table.js';
-import type { OpenOptions, VolumeFile } from '../volume-file.js';
+import type { OpenOptions, VolumeFile, VoxelFile } from '../volume-file.js';
 import { kindOf, readDicom, type DicomFile } from './data-set.js';
+import { heightMm, normalOf } from './frames.js';
 import { openRtStruct } from './rtstruct.js';
 import { openSeg } from './seg.js';
-import { describeSeries, imageFileOf, listed, openSeries, sortIntoSeries, type ImageFile } from './series.js';
+import {
+  describeSeries,
+  imageFileOf,
+  listed,
+  openSeries,
+  sortIntoSeries,
+  type ImageFile,
+  type Series,
+} from './series.js';
 import { dicomFilesIn } from './signature.js';
 
-/** The series of one slice, among the files beside it. Those that cannot be read leave a gap, or are of no concern. */
-function openSeriesOf(slice: DicomFile, warn: Warn): VolumeFile {
-  const image = imageFileOf(slice);
-  if (image.isAside || image.frames.length > 1) return openSeries(image.file, [image], warn);
-  const folder = dirname(image.file);
-  const others = dicomFilesIn(folder, 0).flatMap((file) => {
+/** The other files of an image's series in its folder. Those that cannot be read leave a gap, or are of no concern. */
+function othersInSeries(image: ImageFile, warn: Warn): ImageFile[] {
+  return dicomFilesIn(dirname(image.file), 0).flatMap((file) => {
     if (resolve(file) === resolve(image.file)) return [];
     try {
       const dicom = readDicom(file);
@@ -25,8 +31,34 @@ function openSeriesOf(slice: DicomFile, warn: Warn): VolumeFile {
       return [];
     }
   });
-  const [series] = sortIntoSeries([image, ...others]);
-  return openSeries(series.length > 1 ? folder : image.file, series, warn);
+}
+
+/** The files of a series may each hold a whole volume, as those of a time series do. Then they share positions. */
+function continues(image: ImageFile, other: ImageFile): boolean {
+  if (image.concatenation) return other.concatenation?.uid === image.concatenation.uid;
+  const places = (file: ImageFile): number[] => file.frames.map((frame) => heightMm(frame, normalOf(image.frames[0])));
+  const own = places(image);
+  return places(other).every((mm) => own.every((ownMm) => Math.abs(mm - ownMm) > 0.01));
+}
+
+/** The whole scan of which a file holds one slice, or some. */
+function openSeriesOf(dicom: DicomFile, warn: Warn): VolumeFile {
+  const image = imageFileOf(dicom);
+  if (image.isAside) return openSeries(image.file, [image], warn);
+  const [series] = sortIntoSeries([image, ...othersInSeries(image, warn)]);
+  const open = (files: Series): VoxelFile =>
+    openSeries(files.length > 1 ? dirname(image.file) : image.file, files, warn);
+  if (image.frames.length === 1) return open(series);
+  const parts = series.filter((other) => other === image || continues(image, other));
+  try {
+    const whole = open(parts);
+    if (parts.length > 1) whole.notes?.corrected('series-in-parts');
+    return whole;
+  } catch (error) {
+    if (!(error instanceof InputError) || image.concatenation || parts.length === 1) throw error;
+    warn(`${image.file}: it is read alone, since its series is not one volume: ${error.problems[0].problem}.`);
+    return open([image]);
+  }
 }
 
 export function openDicomFile(file: string, { warn }: OpenOptions): VolumeFile {

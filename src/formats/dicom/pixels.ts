@@ -1,16 +1,17 @@
 // The stored values of frames, in any transfer syntax.
+import { inflateRawSync } from 'node:zlib';
 import dicomParser from 'dicom-parser';
 import type { VoxelArray } from '../../volume/image.js';
 import { decodeBytes } from '../stored-voxels.js';
 import { damaged } from '../volume-file.js';
-import { parsing, readDicom, SYNTAXES, TAGS, type DicomFile } from './data-set.js';
+import { FRAME_SYNTAXES, parsing, readDicom, SYNTAXES, TAGS, type DicomFile } from './data-set.js';
 import { decompress, type CompressedFrame } from './decompress.js';
-import { frameCount, isCompressed, pixelFormatOf, type Frame, type PixelFormat } from './frames.js';
+import { frameCount, isEncapsulated, pixelFormatOf, type Frame, type PixelFormat } from './frames.js';
 
 /** Compressed frames are decoded together up to this many pixels, since the decoder is slow to start. */
 const BATCH_PIXELS = 2 ** 24;
 
-/** Frames of one bit follow each other without padding, so one may start within a byte. */
+/** A frame of one bit may start within a byte. */
 function bitFrame(bytes: Buffer, firstBit: number, count: number): Uint8Array {
   const values = new Uint8Array(count);
   for (let at = Math.floor(firstBit / 8), i = -(firstBit % 8); i < count; at++, i += 8) {
@@ -21,10 +22,10 @@ function bitFrame(bytes: Buffer, firstBit: number, count: number): Uint8Array {
   return values;
 }
 
-function plainFrame({ root }: DicomFile, format: PixelFormat, index: number): VoxelArray {
+function plainFrame(bytes: Buffer, format: PixelFormat, index: number, frameBits?: number): VoxelArray {
   const { syntax, columns, rows, bitsAllocated, bitsStored, signed } = format;
-  const [bytes, count] = [root.bytes('PixelData'), columns * rows];
-  if (bitsAllocated === 1) return bitFrame(bytes, index * count, count);
+  const count = columns * rows;
+  if (bitsAllocated === 1) return bitFrame(bytes, index * (frameBits ?? count), count);
   const own = Buffer.alloc((count * bitsAllocated) / 8);
   bytes.copy(own, 0, index * own.length);
   const type = `${signed ? '' : 'u'}int${bitsAllocated as 8 | 16 | 32}` as const;
@@ -52,8 +53,17 @@ function compressedFrame({ root: { file, dataSet }, root }: DicomFile, index: nu
   return { file, bytes: Buffer.from(bytes) };
 }
 
-/** Each frame with its values, in the order given. */
-export async function* pixelsOf(frames: readonly Frame[]): AsyncGenerator<[Frame, VoxelArray]> {
+/** A frame that is encapsulated as it is, or deflated. */
+function unpackedFrame({ file, bytes }: CompressedFrame, format: PixelFormat): VoxelArray {
+  const length = Math.ceil((format.columns * format.rows * format.bitsAllocated) / 8);
+  const isDeflated = format.syntax === FRAME_SYNTAXES.deflated;
+  const plain = isDeflated ? parsing(file, () => inflateRawSync(bytes, { maxOutputLength: length + 1 })) : bytes;
+  if (plain.length < length) throw damaged(file, `one of its frames has ${plain.length} of ${length} bytes`);
+  return plainFrame(plain, format, 0);
+}
+
+/** Each frame with its values, in the order given. `frameBits` is the distance between padded frames of one bit. */
+export async function* pixelsOf(frames: readonly Frame[], frameBits?: number): AsyncGenerator<[Frame, VoxelArray]> {
   let open: { dicom: DicomFile; format: PixelFormat } | undefined;
   let batch: { format: PixelFormat; frames: Frame[]; parts: CompressedFrame[] } | undefined;
   async function* flush(): AsyncGenerator<[Frame, VoxelArray]> {
@@ -70,11 +80,13 @@ export async function* pixelsOf(frames: readonly Frame[]): AsyncGenerator<[Frame
     const { dicom, format } = open;
     const isFull = (batch?.parts.length ?? 0) * format.columns * format.rows >= BATCH_PIXELS;
     if (isFull || JSON.stringify(batch?.format) !== JSON.stringify(format)) yield* flush();
-    if (isCompressed(format.syntax)) {
+    if (Object.values(FRAME_SYNTAXES).includes(format.syntax)) {
+      yield [frame, unpackedFrame(compressedFrame(dicom, frame.index), format)];
+    } else if (isEncapsulated(format.syntax)) {
       batch ??= { format, frames: [], parts: [] };
       batch.frames.push(frame);
       batch.parts.push(compressedFrame(dicom, frame.index));
-    } else yield [frame, plainFrame(dicom, format, frame.index)];
+    } else yield [frame, plainFrame(dicom.root.bytes('PixelData'), format, frame.index, frameBits)];
   }
   yield* flush();
 }

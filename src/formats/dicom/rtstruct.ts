@@ -1,135 +1,57 @@
 // RT Structure Sets: closed contours in patient space, filled on the lattice of an image.
-import { groupBy } from '../../base/collections.js';
+import { groupBy, lazy } from '../../base/collections.js';
 import { InputError, type Warn } from '../../base/input-error.js';
-import { fillPolygons, type Polygon } from '../../kernels/fill-polygons.js';
-import { boxAround, joinBoxes, wholeBox } from '../../volume/box.js';
-import { AXES, perAxis, pointOf, voxelOf, type Axis, type Grid, type PointLpsMm } from '../../volume/grid.js';
-import { gridOfBox, grownToCover, MAX_DRIFT_VOXELS, placementOn, SILENT_DRIFT_VOXELS } from '../../volume/lattice.js';
-import { MaskBuilder, type Mask } from '../../volume/mask.js';
+import type { Polygon } from '../../kernels/fill-polygons.js';
+import { voxelOf, type Grid, type GridSize, type PointLpsMm } from '../../volume/grid.js';
+import { grownToCover, placementOn, SILENT_DRIFT_VOXELS } from '../../volume/lattice.js';
+import { MaskBuilder, sameMask, type Mask } from '../../volume/mask.js';
 import { moveMask } from '../../volume/move.js';
-import { inLpsOrder, reordered } from '../../volume/orientation.js';
-import { requireSizeWithinLimit, vectorOf } from '../geometry.js';
+import { vectorOf } from '../geometry.js';
+import { Notes } from '../notes.js';
 import { spelling } from '../spelling.js';
-import { damaged, type SegmentFile } from '../volume-file.js';
+import { damaged, type LabelMapOptions, type SegmentFile, type Segments } from '../volume-file.js';
+import { acrossContours, holding, latticeOf, leastGap, nearestSlices, planesOf } from './contour-planes.js';
+import { thicknessOf, type Contour } from './contour-planes.js';
+import { enclosedByAny, enclosedOddly, isOnCentre, tally, withBorderPixels } from './contours.js';
 import type { Attributes, DicomFile } from './data-set.js';
-import { gapsBetween, least, slicingOf } from './planes.js';
-
-const SAME_PLANE_SLICES = 0.1;
-
-type Contour = readonly PointLpsMm[];
 
 interface Structure {
   readonly label: number;
   readonly name?: string;
-  readonly contours: readonly Contour[];
+  readonly frameOfReference: string;
+  readonly contours: readonly { readonly type: string; readonly points: Contour }[];
 }
 
-/** Points and open lines enclose nothing. */
-function closedContours(item: Attributes): Contour[] {
-  const closed = item.items('ContourSequence').filter((one) => one.text('ContourGeometricType').startsWith('CLOSED'));
-  return closed.flatMap((contour) => {
+/** Planning systems mark the contours that they interpolated with a type of their own. */
+const INTERPOLATED = 'INTERPOLATED_PLANAR';
+
+const isClosed = (type: string): boolean => type.startsWith('CLOSED') || type === INTERPOLATED;
+
+function contoursIn(item: Attributes): Structure['contours'] {
+  return item.items('ContourSequence').flatMap((contour) => {
+    const type = contour.text('ContourGeometricType').toUpperCase() || 'without a type';
+    if (!isClosed(type)) return { type, points: [] };
     const numbers = contour.numbers('ContourData');
     if (numbers.length % 3 !== 0) throw damaged(item.file, 'one of its contours ends within a point');
     const points = Array.from({ length: numbers.length / 3 }, (_, i): PointLpsMm => vectorOf(numbers, 3 * i));
-    return points.length < 3 ? [] : [points];
+    return points.length > 0 ? { type, points } : [];
   });
 }
 
 function structuresOf(root: Attributes): Structure[] {
   if (!root.has('ROIContourSequence')) throw damaged(root.file, 'it ends before its contours');
   const drawn = groupBy(root.items('ROIContourSequence'), (item) => item.numbers('ReferencedROINumber')[0]);
-  const names = new Map(
-    root.items('StructureSetROISequence').map((item) => [item.numbers('ROINumber')[0], item.text('ROIName')]),
-  );
-  return [...new Set([...names.keys(), ...drawn.keys()])].map((label) => {
+  const listed = new Map(root.items('StructureSetROISequence').map((item) => [item.numbers('ROINumber')[0], item]));
+  const usualFrame = (root.items('ReferencedFrameOfReferenceSequence').at(0) ?? root).text('FrameOfReferenceUID');
+  return [...new Set([...listed.keys(), ...drawn.keys()])].map((label) => {
     if (!Number.isInteger(label)) throw damaged(root.file, 'one of its structures has no number');
-    return { label, name: names.get(label) || undefined, contours: (drawn.get(label) ?? []).flatMap(closedContours) };
+    return {
+      label,
+      name: listed.get(label)?.text('ROIName') || undefined,
+      frameOfReference: listed.get(label)?.text('ReferencedFrameOfReferenceUID') || usualFrame,
+      contours: (drawn.get(label) ?? []).flatMap(contoursIn),
+    };
   });
-}
-
-const notOnSlices = (file: string, how: string): InputError =>
-  new InputError({
-    file,
-    problem: `its contours do not lie on the slices of the image: ${how}`,
-    remedy: 'Give the scan that they were drawn on, with --image.',
-  });
-
-/** The image's grid, with the axis across the contours last. Its order in the file has no say. */
-function acrossContours(file: string, contours: readonly Contour[], image: Grid): Grid {
-  const grid = inLpsOrder(image);
-  const thickness = [0, 0, 0];
-  for (const contour of contours) {
-    const { size } = boxAround(contour.map((point) => voxelOf(point, grid)));
-    for (const axis of AXES) thickness[axis] = Math.max(thickness[axis], size[axis] - 1);
-  }
-  const across = thickness.lastIndexOf(Math.min(...thickness)) as Axis;
-  if (thickness[across] > 2 * MAX_DRIFT_VOXELS) throw notOnSlices(file, 'they are tilted against them');
-  return reordered(grid, [...AXES.filter((axis) => axis !== across), across], [false, false, false]);
-}
-
-const sliceOf = (contour: Contour, grid: Grid): number =>
-  contour.reduce((total, point) => total + voxelOf(point, grid)[2], 0) / contour.length;
-
-/** Whether two planes of a structure fall into one slice, where the even-odd rule would cancel them. */
-function crowdsSlice({ contours }: Structure, grid: Grid): boolean {
-  const slices = contours.map((contour) => sliceOf(contour, grid)).sort((a, b) => a - b);
-  return slices.some(
-    (at, i) => i > 0 && at - slices[i - 1] > SAME_PLANE_SLICES && Math.round(at) === Math.round(slices[i - 1]),
-  );
-}
-
-/** The image's slices where the contours lie on them, and else slices of their own, which --resample can use. */
-function latticeOf(file: string, structures: readonly Structure[], image: Grid, warn: Warn): Grid {
-  const contours = structures.flatMap((structure) => structure.contours);
-  const grid = acrossContours(file, contours, image);
-  const slices = contours.map((contour) => sliceOf(contour, grid));
-  const drift = slices.reduce((most, slice) => Math.max(most, Math.abs(slice - Math.round(slice))), 0);
-  const how = `they lie up to ${drift.toFixed(2)} of a slice from them`;
-  if (drift <= MAX_DRIFT_VOXELS && !structures.some((structure) => crowdsSlice(structure, grid))) {
-    if (drift > SILENT_DRIFT_VOXELS)
-      warn(`${file}: its contours miss the image's slices: ${how}. This is taken for rounding.`);
-    return grid;
-  }
-  const [xMm, yMm, zMm] = grid.spacingMm;
-  const heightsMm = slices.map((slice) => slice * zMm);
-  const slicing = slicingOf(heightsMm, [least(gapsBetween(heightsMm)), zMm]);
-  if (!slicing) throw notOnSlices(file, how);
-  return {
-    ...grid,
-    size: [grid.size[0], grid.size[1], slicing.count],
-    spacingMm: [xMm, yMm, slicing.stepMm],
-    originMm: pointOf([0, 0, slicing.firstMm / zMm], grid),
-  };
-}
-
-/** A grid grown to hold all voxels that the contours can enclose. */
-function holding(file: string, contours: readonly Contour[], grid: Grid): Grid {
-  const boxes = contours.map((contour) =>
-    boxAround(contour.map((point) => voxelOf(point, grid)).map((voxel) => perAxis((axis) => Math.round(voxel[axis])))),
-  );
-  const grown = gridOfBox(grid, joinBoxes([wholeBox(grid.size), ...boxes]));
-  requireSizeWithinLimit(file, grown.size, 'its contours lie so far from the image that both need a grid of');
-  return grown;
-}
-
-function fill(file: string, { label, name, contours }: Structure, grid: Grid, warn: Warn): Mask {
-  const [nx, ny] = grid.size;
-  const bySlice = groupBy(contours, (contour) => Math.round(sliceOf(contour, grid)));
-  const slices = [...bySlice.keys()].sort((a, b) => a - b);
-  if (slices.length > 2 && least(gapsBetween(slices)) > 1) {
-    warn(`${file}: ${name ?? label} is drawn on no two neighbouring slices of the image. Those between stay empty.`);
-  }
-  // A corner that is meant to lie on a voxel's centre does so despite the rounding of our arithmetic.
-  const snapped = (index: number): number => Math.round(index * 1e6) / 1e6;
-  const polygonOf = (contour: Contour): Polygon =>
-    contour.map((point) => voxelOf(point, grid)).map(([x, y]) => [snapped(x), snapped(y)]);
-  const builder = new MaskBuilder(grid.size);
-  for (const z of slices) {
-    fillPolygons((bySlice.get(z) ?? []).map(polygonOf), (y, firstX, endX) =>
-      builder.add(firstX + nx * (y + ny * z), endX + nx * (y + ny * z)),
-    );
-  }
-  return builder.finish();
 }
 
 /** A structure that was drawn on another scan must not spoil the one that is asked for. */
@@ -137,30 +59,133 @@ function onlyWanted(structures: readonly Structure[], wanted: number | string): 
   const keys = [`${wanted}`, ...`${wanted}`.split('+')].map(spelling);
   const isWanted = ({ label, name = '' }: Structure): boolean =>
     keys.includes(`${label}`) || keys.includes(spelling(name));
-  if (!structures.some((one) => isWanted(one) && one.contours.length > 0)) return structures;
+  if (!structures.some((one) => isWanted(one) && one.contours.some(({ points }) => points.length > 0)))
+    return structures;
   return structures.map((one) => (isWanted(one) ? one : { ...one, contours: [] }));
 }
 
-export function openRtStruct({ root }: DicomFile): SegmentFile {
-  const { file } = root;
-  const all = structuresOf(root);
-  return {
-    file,
-    segmentsOn({ imageGrid, warn, wanted }) {
-      const structures = wanted === undefined ? all : onlyWanted(all, wanted);
-      if (!imageGrid) {
-        const problem = `an RTSTRUCT holds contours (of ${structures.map(({ name, label }) => name ?? label).join(', ')}), and no grid`;
-        throw new InputError({ file, problem, remedy: 'Give the scan that they were drawn on, with --image.' });
+/** Fills the structures of one file on one grid, whose last axis runs across their contours. */
+class Filler {
+  readonly notes: Notes;
+  private readonly throughCentres: boolean;
+
+  constructor(
+    private readonly root: Attributes,
+    private readonly options: LabelMapOptions,
+  ) {
+    this.notes = new Notes(options.assume);
+    const writer = (['Manufacturer', 'ManufacturerModelName', 'SoftwareVersions'] as const).map((key) =>
+      root.text(key),
+    );
+    const answer = /rt.?utils|qurit/i.test(writer.join(' '))
+      ? this.notes.choose('contours', 'through-centres', 'rt-utils wrote the file')
+      : this.notes.choose('contours', 'outline', 'the file names no writer that draws otherwise');
+    this.throughCentres = answer === 'through-centres';
+    if (this.throughCentres) this.notes.corrected('contours-through-centres');
+  }
+
+  /** Whether a contour gives any pixel. */
+  counts(points: Contour): boolean {
+    return points.length >= (this.throughCentres ? 1 : 3);
+  }
+
+  contoursOf({ contours }: Structure): Contour[] {
+    return contours.map(({ points }) => points).filter((points) => this.counts(points));
+  }
+
+  private fillPlane(polygons: readonly Polygon[], size: GridSize, isXor: boolean): Mask {
+    const enclosed: typeof enclosedOddly = (exact) => {
+      const odd = enclosedOddly(exact, size);
+      const any = isXor || exact.length === 1 ? odd : enclosedByAny(exact, size);
+      if (sameMask(any, odd)) return odd;
+      // Through the centres, the inner and the outer contour of a thin wall may be the same.
+      const answer = this.throughCentres
+        ? this.notes.choose('overlaps', 'xor', 'contours through the centres coincide along thin walls')
+        : this.notes.choose('overlaps', 'union', 'some contours overlap, and their type is not CLOSEDPLANAR_XOR');
+      if (answer === 'xor') return odd;
+      this.notes.corrected('contours-joined');
+      return any;
+    };
+    return this.throughCentres ? withBorderPixels(polygons, size, enclosed) : enclosed(polygons, size);
+  }
+
+  /** `all` are the file's structures, also those that are not asked for. */
+  fill(structure: Structure, all: readonly Structure[], grid: Grid): Mask {
+    const { resample, warn } = this.options;
+    const [nx, ny, nz] = grid.size;
+    const planes = planesOf(this.contoursOf(structure), grid);
+    if (!resample && planes.length > 2 && Math.round(leastGap(planes)) > 1) {
+      const problem = `${structure.name ?? structure.label} is drawn on no two neighbouring slices of the image`;
+      warn(`${this.root.file}: ${problem}. Those between stay empty; --resample gives each its nearest contours.`);
+    }
+    const others = (): ReturnType<typeof planesOf>[] => all.map((one) => planesOf(this.contoursOf(one), grid));
+    const thickness = lazy(() => thicknessOf(planes, others, grid));
+    const types = structure.contours.map(({ type }) => type);
+    if (types.includes(INTERPOLATED)) this.notes.corrected('contour-types');
+    const builder = new MaskBuilder(grid.size);
+    planes.forEach(({ slice, contours }, i) => {
+      const polygons = contours.map((contour) => polygonOf(contour, grid));
+      const { runs } = this.fillPlane(polygons, [nx, ny, 1], types.includes('CLOSEDPLANAR_XOR'));
+      const [first, end] = resample
+        ? nearestSlices(planes, i, thickness())
+        : [Math.round(slice), Math.round(slice) + 1];
+      if (end - first > 1) this.notes.corrected('contour-planes');
+      for (let z = Math.max(first, 0); z < Math.min(end, nz); z++) {
+        for (let at = 0; at < runs.length; at += 2) builder.add(runs[at] + nx * ny * z, runs[at + 1] + nx * ny * z);
       }
-      const contours = structures.flatMap((structure) => structure.contours);
-      const own = holding(file, contours, latticeOf(file, structures, imageGrid, warn));
-      const grid = placementOn(own, imageGrid).driftVoxels < SILENT_DRIFT_VOXELS ? grownToCover(imageGrid, own) : own;
-      const segments = structures.map((one) => ({
-        label: one.label,
-        name: one.name,
-        mask: moveMask(fill(file, one, own, warn), own, grid),
-      }));
-      return { grid, segments };
-    },
-  };
+    });
+    return builder.finish();
+  }
+
+  warnOfLosses(structures: readonly Structure[], grid: Grid, warn: Warn): void {
+    const lost = structures.flatMap(({ name, label, contours }) => {
+      const types = contours.flatMap(({ type, points }) =>
+        this.counts(points) ? [] : isClosed(type) ? `${type} of fewer than 3 points` : type,
+      );
+      return types.length > 0 ? `${name ?? label} (${tally(types)})` : [];
+    });
+    if (lost.length > 0) warn(`${this.root.file}: contours that enclose nothing are left out of ${lost.join(', ')}.`);
+    const contours = structures.flatMap((one) => this.contoursOf(one));
+    const isTraced = contours.length > 0 && contours.every((contour) => polygonOf(contour, grid).every(isOnCentre));
+    if (isTraced && !this.throughCentres && !this.notes.isAssumed('contours')) {
+      const remedy = 'If the pixels on them are meant to be inside, give --assume contours=through-centres.';
+      warn(`${this.root.file}: all of its contours pass through the centres of pixels. ${remedy}`);
+    }
+  }
+}
+
+/** A corner that is meant to lie on a voxel's centre does so despite the rounding of our arithmetic. */
+function polygonOf(contour: Contour, grid: Grid): Polygon {
+  const snapped = (index: number): number => Math.round(index * 1e6) / 1e6;
+  return contour.map((point) => voxelOf(point, grid)).map(([x, y]) => [snapped(x), snapped(y)]);
+}
+
+function segmentsOn(root: Attributes, all: readonly Structure[], options: LabelMapOptions): Segments {
+  const [{ file }, { imageGrid, warn, wanted, resample }] = [root, options];
+  const structures = wanted === undefined ? all : onlyWanted(all, wanted);
+  if (!imageGrid) {
+    const problem = `an RTSTRUCT holds contours (of ${structures.map(({ name, label }) => name ?? label).join(', ')}), and no grid`;
+    throw new InputError({ file, problem, remedy: 'Give the scan that they were drawn on, with --image.' });
+  }
+  const filler = new Filler(root, options);
+  const contours = structures.map((one) => filler.contoursOf(one));
+  const across = acrossContours(file, contours.flat(), imageGrid);
+  const planes = contours.map((own) => planesOf(own, across));
+  const own = holding(file, contours.flat(), resample ? across : latticeOf(file, planes, across, warn));
+  filler.warnOfLosses(structures, own, warn);
+  const grid = placementOn(own, imageGrid).driftVoxels < SILENT_DRIFT_VOXELS ? grownToCover(imageGrid, own) : own;
+  const segments = structures.map((one) => ({
+    label: one.label,
+    name: one.name,
+    mask: moveMask(filler.fill(one, all, own), own, grid),
+  }));
+  const drawn = structures.filter((one) => one.contours.length > 0);
+  filler.notes.liesIn(...drawn.map(({ frameOfReference }) => frameOfReference));
+  if (root.hasNewCharacterSet) filler.notes.corrected('character-set');
+  return { grid, segments, notes: filler.notes };
+}
+
+export function openRtStruct({ root }: DicomFile): SegmentFile {
+  const all = structuresOf(root);
+  return { file: root.file, segmentsOn: (options) => segmentsOn(root, all, options) };
 }

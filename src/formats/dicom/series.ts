@@ -7,6 +7,7 @@ import { perAxis, voxelOf, type Grid } from '../../volume/grid.js';
 import { MAX_DRIFT_VOXELS, SILENT_DRIFT_VOXELS } from '../../volume/lattice.js';
 import { scaled } from '../../volume/orientation.js';
 import { gridOf, severalVolumes, sizeOf } from '../geometry.js';
+import { Notes } from '../notes.js';
 import type { VoxelFile } from '../volume-file.js';
 import { readDicom, type DicomFile } from './data-set.js';
 import { areParallel, framesOf, heightMm, normalOf, pixelFormatOf, requirePixels, type Frame } from './frames.js';
@@ -17,6 +18,9 @@ export interface ImageFile {
   readonly file: string;
   readonly seriesUid: string;
   readonly instanceUid: string;
+  readonly frameOfReference: string;
+  /** Of the multi-frame image that was split into this file and others, and how many those are. */
+  readonly concatenation?: { readonly uid: string; readonly files: number };
   readonly title: string;
   readonly columns: number;
   readonly rows: number;
@@ -44,6 +48,10 @@ export function imageFileOf(dicom: DicomFile): ImageFile {
     file: root.file,
     seriesUid: root.text('SeriesInstanceUID'),
     instanceUid: root.text('SOPInstanceUID'),
+    frameOfReference: root.text('FrameOfReferenceUID'),
+    concatenation: root.text('ConcatenationUID')
+      ? { uid: root.text('ConcatenationUID'), files: root.short('InConcatenationTotalNumber') ?? 0 }
+      : undefined,
     title: [root.text('Modality'), 'series', number, description && JSON.stringify(description)]
       .filter(Boolean)
       .join(' '),
@@ -136,6 +144,13 @@ function gridOfFrames(path: string, { columns, rows }: ImageFile, frames: readon
 /** `path` is the folder or file by which the user named the series. */
 export function openSeries(path: string, series: Series, warn: Warn): VoxelFile {
   const images = withoutCopies(series);
+  const [{ concatenation, frameOfReference }] = images;
+  if (concatenation && images.length < concatenation.files) {
+    const problem = `the scan is split into ${concatenation.files} files, and only ${images.length} of them can be found`;
+    throw new InputError({ file: path, problem, remedy: 'Keep all of them in one folder.' });
+  }
+  const notes = new Notes();
+  notes.liesIn(frameOfReference);
   const unsorted = images.flatMap(({ file, frames }) => (frames.length > 0 ? frames : checkedFrames(readDicom(file))));
   if (!unsorted.every((frame) => areParallel(frame, unsorted[0])))
     throw severalVolumes(path, 'frames in several planes');
@@ -155,6 +170,7 @@ export function openSeries(path: string, series: Series, warn: Warn): VoxelFile 
     file: path,
     grid: gridOfFrames(path, images[0], frames, warn),
     scaling: sharesScaling && (slope !== 1 || intercept !== 0) ? { slope, intercept } : undefined,
+    notes,
     parts: images.map(({ file }) => file),
     async *pieces() {
       let offset = 0;

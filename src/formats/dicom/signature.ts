@@ -3,9 +3,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { onFile } from '../../base/files.js';
 import { InputError } from '../../base/input-error.js';
+import { ENDINGS } from '../endings.js';
 import { firstBytes } from '../stored-voxels.js';
-
-export const DICOM_ENDING = /\.(dcm|dicom|ima)$/i;
 
 const MAX_ENTRIES = 20_000;
 /** As deep as patient, study and series in an archive's export. */
@@ -14,7 +13,7 @@ const MAX_DEPTH = 4;
 export const hasPreamble = (bytes: Buffer): boolean => bytes.toString('latin1', 128, 132) === 'DICM';
 
 export function isDicom(file: string): boolean {
-  if (DICOM_ENDING.test(file)) return true;
+  if (ENDINGS.dicom.test(file)) return true;
   const head = firstBytes(file, 132);
   // Without a preamble, a file starts with one of the first tags of group 8.
   return hasPreamble(head) || (head.length === 132 && head.readUInt16LE(0) === 8 && head.readUInt16LE(2) <= 0x18);

@@ -6,6 +6,7 @@ import { Worker } from 'node:worker_threads';
 import { onFile } from '../../base/files.js';
 import { packageFile } from '../../base/package.js';
 import type { VoxelArray } from '../../volume/image.js';
+import type { VoxelType } from '../stored-voxels.js';
 
 export interface ItkJob {
   readonly reader: 'dicom' | 'gipl' | 'mgh' | 'minc' | 'analyze' | 'tiff';
@@ -15,13 +16,14 @@ export interface ItkJob {
 
 /** The fields of itk-wasm's image that we use. Lists have an entry for each of its axes. */
 export interface ItkImage {
-  readonly imageType: { readonly componentType: string; readonly pixelType: string; readonly components: number };
+  readonly imageType: { readonly componentType: VoxelType; readonly components: number };
   readonly size: readonly number[];
   readonly spacing: readonly number[];
   readonly origin: readonly number[];
   /** Row by row, with an axis in each column. */
   readonly direction: Float64Array;
-  readonly data: VoxelArray | BigInt64Array | BigUint64Array | null;
+  readonly data: VoxelArray | BigInt64Array | BigUint64Array;
+  readonly metadata: Iterable<readonly [string, unknown]>;
 }
 
 const TIME_LIMIT_MS = 120_000;
