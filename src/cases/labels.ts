@@ -8,6 +8,11 @@ import type { MaskOptions } from './source.js';
 
 export type Label = number | string;
 
+interface Maps {
+  readonly reference: LabelMap;
+  readonly segmentation?: LabelMap;
+}
+
 const MAX_LISTED = 40;
 
 export const folded = (name: string): string => name.normalize().trim().toLowerCase();
@@ -87,11 +92,20 @@ export function labelsOf(map: LabelMap, segments = map.segments): Label[] {
   ];
 }
 
+/** The name of the one structure that a label means, where the reference or else the segmentation gives one. */
+export function nameOfLabel({ reference, segmentation }: Maps, label?: Label): string | undefined {
+  const meant = meantIn(reference, label, quiet);
+  const own = filled(match(reference, meant, segmentation));
+  if (own.length !== 1) return undefined;
+  return (
+    own[0].name ||
+    (segmentation && typeof meant === 'string' && segmentsOf(segmentation, meant, true).at(0)?.name) ||
+    undefined
+  );
+}
+
 /** Whether a reference has no voxel of a label that is asked for. */
-export const lacksLabel = (
-  { reference, segmentation }: { reference: LabelMap; segmentation?: LabelMap },
-  label?: Label,
-): boolean =>
+export const lacksLabel = ({ reference, segmentation }: Maps, label?: Label): boolean =>
   singleLabel(label) !== undefined &&
   filled(match(reference, meantIn(reference, label, quiet), segmentation)).length === 0;
 

@@ -11,7 +11,7 @@ import { initialLabels, referenceLabels, type Case } from './case.js';
 import { readChannels } from './channels.js';
 import { withFlaws } from './flaws.js';
 import { labelSetOf } from './label-set.js';
-import { isNumberedName } from './labels.js';
+import { isNumberedName, nameOfLabel } from './labels.js';
 import { wholePairOf } from './mask-pair.js';
 import { caseOfObject } from './objects.js';
 import { readPairFiles, type PairFiles } from './pair-files.js';
@@ -37,12 +37,13 @@ function showsItsEnds(reference: LabelMap, grid: Grid): boolean {
   );
 }
 
-type CaseMasks = Pick<Case, 'grid' | 'reference' | 'initial' | 'labels' | 'ignored'>;
+type CaseMasks = Pick<Case, 'grid' | 'reference' | 'initial' | 'labels' | 'ignored' | 'labelName'>;
 
 function chosenMasks(files: PairFiles, source: CaseSource, warn: Warn): CaseMasks {
   if (!source.together) {
     const { segmentation, ...pair } = wholePairOf(files, { ...source, warn });
-    return { ...pair, initial: segmentation };
+    const labelName = source.labelName ?? nameOfLabel(files, source.label);
+    return { ...pair, initial: segmentation, ...(labelName && { labelName }) };
   }
   const { labels, ...common } = labelSetOf(files, source.together, { ...source, warn });
   return { ...common, labels, reference: anyLabel(labels.reference), initial: anyLabel(labels.initial) };

@@ -35,6 +35,8 @@ export interface ChannelSource {
 interface AnySource {
   readonly name: string;
   readonly tags?: Tags;
+  /** What a data set calls the case's one label. */
+  readonly labelName?: string;
   /** The labels that are corrected in one trial. With the label `all`, any others that the files hold join them. */
   readonly together?: readonly NamedLabel[];
   /** Which connected part of the reference is corrected, from 1 for the largest. The others are ignored. */

@@ -40,12 +40,16 @@ export async function byLabel(
   recent: RecentFiles,
 ): Promise<CaseSource[]> {
   const source = 'generate' in whole ? whole : { ...whole, segLabel: meantBy(whole.segLabel, known) };
+  const withLabel = (one: Label | undefined): CaseSource => {
+    const meant = meantBy(one, known);
+    return { ...source, label: meant, labelName: meant === undefined ? undefined : knownName(meant, known) };
+  };
   const caseOf = (one: Label): CaseSource => {
-    const meant = meantBy(one, known) ?? one;
-    return { ...source, name: `${source.name}:${knownName(meant, known) ?? one}`, label: meant };
+    const own = withLabel(one);
+    return { ...own, name: `${source.name}:${own.labelName ?? one}` };
   };
   if (typeof label === 'object') return label.map(caseOf);
-  if (!isAll(label)) return [{ ...source, label: meantBy(label, known) }];
+  if (!isAll(label)) return [withLabel(label)];
   const labels = labelsOf((await referenceOf({ ...source, label }, recent)).reference);
   return labels.length === 0 ? [{ ...source, label: undefined }] : labels.map(caseOf);
 }
