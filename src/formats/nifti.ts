@@ -1,0 +1,1 @@
+export { niftiHeader } from './nifti/write.js';
