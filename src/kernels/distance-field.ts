@@ -53,8 +53,9 @@ export type DistanceSink = (squaredMm2: Float64Array) => void;
 
 export class DistanceField {
   readonly nearest: NearestVoxel;
-  private readonly targetBox: Box | null;
-  private readonly targetVoxels: number;
+  private readonly targetBox: () => Box;
+  /** The first transform also sorts the target into columns, so searches go on for at least this many rows. */
+  private readonly fewestRows: number;
   private readonly transform: () => SliceTransform;
   private readonly tables = new Map<number, Table>();
   /** For each slice, the rows that searches have visited since its last transform. */
@@ -62,9 +63,9 @@ export class DistanceField {
 
   constructor(target: Mask, spacingMm: SpacingMm) {
     this.nearest = new NearestVoxel(target, spacingMm);
-    this.targetBox = boundingBox(target);
-    this.targetVoxels = voxelCount(target);
-    this.transform = lazy(() => new SliceTransform(target, this.targetBox ?? wholeBox(target.size), spacingMm));
+    this.targetBox = lazy(() => boundingBox(target) ?? wholeBox(target.size));
+    this.fewestRows = target.runs.length;
+    this.transform = lazy(() => new SliceTransform(target, this.targetBox(), spacingMm));
     this.rowsSpent = new Float64Array(target.size[2]);
   }
 
@@ -94,17 +95,16 @@ export class DistanceField {
 
   /** Searches from each voxel of one slice. It gives up, and returns false, where a transform would be quicker. */
   private search({ size: [nx, ny], runs }: Mask, box: Box, out: Float64Array): boolean {
-    const { nearest, rowsSpent, targetBox } = this;
+    const { nearest, rowsSpent } = this;
     const z = box.start[2];
-    const [width, height] = targetBox?.size ?? [Infinity, Infinity];
-    const allowed = ROWS_PER_VOXEL * (width * (height + 2 * box.size[1]) + voxelsIn(box.size));
     const before = nearest.rowsSearched;
-    // The first transform also has to sort the target's voxels into columns.
-    const most = Math.max(before + allowed - rowsSpent[z], this.targetVoxels);
+    let most = this.fewestRows;
     for (let i = 0, at = 0; i < runs.length; i += 2) {
       const row = (runs[i] / nx) | 0;
       for (let x = runs[i] - row * nx, end = runs[i + 1] - row * nx; x < end; x++) {
         out[at++] = nearest.squaredFrom(x, row - z * ny, z);
+        if (nearest.rowsSearched <= most) continue;
+        most = before + ROWS_PER_VOXEL * this.costOfTransform(box) - rowsSpent[z];
         if (nearest.rowsSearched <= most) continue;
         rowsSpent[z] = 0;
         return false;
@@ -112,6 +112,11 @@ export class DistanceField {
     }
     rowsSpent[z] += nearest.rowsSearched - before;
     return true;
+  }
+
+  private costOfTransform({ size }: Box): number {
+    const [width, height] = this.targetBox().size;
+    return width * (height + 2 * size[1]) + voxelsIn(size);
   }
 }
 

@@ -1,13 +1,12 @@
 import type { SpacingMm } from '../volume/grid.js';
-import { scratchRuns } from '../volume/mask-algebra.js';
-import type { Mask } from '../volume/mask.js';
+import { firstRunFrom, type Mask } from '../volume/mask.js';
 
 // A slice's entry in the table: the extent of its voxels, and where its rows begin in `rowStarts`.
-const [MIN_X, MAX_X, MIN_Y, MAX_Y, FIRST_ROW, FIELDS] = [0, 1, 2, 3, 4, 5];
+const [MIN_X, MAX_X, MIN_Y, MAX_Y, FIRST_ROW, IS_READY, FIELDS] = [0, 1, 2, 3, 4, 5, 6];
 
 /**
- * Exact distances from any voxel to a mask. Building is O(runs). A query starts from the previous answer's voxel and
- * searches only rows that could be nearer, so its cost follows the distance and never the grid.
+ * Exact distances from any voxel to a mask. A query starts from the previous answer's voxel and searches only rows
+ * that could be nearer, so its cost follows the distance and never the grid. A slice is indexed when a query reaches it.
  */
 export class NearestVoxel {
   /** The work that queries have done, in which a look at a slice counts as one row. */
@@ -18,45 +17,24 @@ export class NearestVoxel {
   private readonly firstZ: number;
   private readonly lastZ: number;
   private readonly slices: Int32Array;
-  /** For each row within a slice's extent, its first run in `runs`. */
-  private readonly rowStarts: Int32Array;
-  private readonly runs: Int32Array;
-  private readonly width: number;
-  private readonly height: number;
+  /** For each row within a slice's extent, its first run in `runs`. A slice's last row is followed by its end. */
+  private rowStarts = new Int32Array(0);
+  private rows = 0;
+  private readonly mask: Mask;
   private foundX: number;
   private foundY: number;
   private foundZ: number;
 
-  constructor({ size: [nx, ny], runs }: Mask, spacingMm: SpacingMm) {
+  constructor({ size, runs }: Mask, spacingMm: SpacingMm) {
+    const [nx, ny] = size;
+    this.mask = { size, runs };
     [this.spacingX, this.spacingY, this.spacingZ] = spacingMm;
     const firstRow = runs.length > 0 ? (runs[0] / nx) | 0 : 0;
     this.foundX = runs.length > 0 ? runs[0] % nx : 0;
     this.foundY = firstRow % ny;
     this.foundZ = this.firstZ = (firstRow / ny) | 0;
     this.lastZ = runs.length > 0 ? (runs[runs.length - 2] / (nx * ny)) | 0 : -1;
-    const slices = (this.slices = new Int32Array(FIELDS * (this.lastZ - this.firstZ + 1)));
-    [this.runs, this.width, this.height] = [runs, nx, ny];
-    const rowStarts = scratchRuns(ny * (this.lastZ - this.firstZ + 1) + 1);
-    let rows = 0;
-    for (let z = this.firstZ, i = 0, at = 0; z <= this.lastZ; z++, at += FIELDS) {
-      const minY = ((runs[i] / nx) | 0) - z * ny;
-      let minX = nx;
-      let maxX = -1;
-      let maxY = minY - 1;
-      slices[at + FIRST_ROW] = rows - minY;
-      for (const sliceEnd = (z + 1) * nx * ny; i < runs.length && runs[i] < sliceEnd; i += 2) {
-        for (; runs[i] >= (z * ny + maxY + 1) * nx; maxY++) rowStarts[rows++] = i;
-        const rowStart = (z * ny + maxY) * nx;
-        minX = Math.min(minX, runs[i] - rowStart);
-        maxX = Math.max(maxX, runs[i + 1] - 1 - rowStart);
-      }
-      slices[at + MIN_X] = minX;
-      slices[at + MAX_X] = maxX;
-      slices[at + MIN_Y] = minY;
-      slices[at + MAX_Y] = maxY;
-    }
-    rowStarts[rows++] = runs.length;
-    this.rowStarts = rowStarts.slice(0, rows);
+    this.slices = new Int32Array(FIELDS * (this.lastZ - this.firstZ + 1));
   }
 
   /**
@@ -88,15 +66,44 @@ export class NearestVoxel {
     return Math.floor(this.foundX + Math.sqrt(Math.max(squared - toRow, 0)) / this.spacingX - 1e-6);
   }
 
+  private indexSlice(z: number, at: number): void {
+    const { slices, mask } = this;
+    const [[nx, ny], runs] = [mask.size, mask.runs];
+    const [first, end] = [firstRunFrom(mask, z * nx * ny), firstRunFrom(mask, (z + 1) * nx * ny)];
+    const minY = ((runs[first] / nx) | 0) - z * ny;
+    const maxY = first < end ? ((runs[end - 2] / nx) | 0) - z * ny : minY - 1;
+    const rowCount = this.rows + maxY - minY + 2;
+    if (rowCount > this.rowStarts.length) {
+      const known = this.rowStarts;
+      (this.rowStarts = new Int32Array(2 * rowCount)).set(known);
+    }
+    const { rowStarts } = this;
+    const firstRow = this.rows - minY;
+    let [minX, maxX] = [nx, -1];
+    for (let y = minY, i = first, rowStart = (z * ny + minY) * nx; y <= maxY; y++, rowStart += nx) {
+      rowStarts[firstRow + y] = i;
+      if (runs[i] >= rowStart + nx) continue;
+      minX = Math.min(minX, runs[i] - rowStart);
+      while (i < end && runs[i] < rowStart + nx) i += 2;
+      maxX = Math.max(maxX, runs[i - 1] - 1 - rowStart);
+    }
+    rowStarts[rowCount - 1] = end;
+    this.rows = rowCount;
+    slices.set([minX, maxX, minY, maxY, firstRow, 1], at);
+  }
+
   private searchSlice(x: number, y: number, z: number, acrossSquared: number, best: number): number {
-    const { slices, rowStarts, runs, width, spacingX, spacingY } = this;
     const at = FIELDS * (z - this.firstZ);
+    if (!this.slices[at + IS_READY]) this.indexSlice(z, at);
+    const { slices, rowStarts, spacingX, spacingY } = this;
+    const { size, runs } = this.mask;
+    const width = size[0];
     const minY = slices[at + MIN_Y];
     const maxY = slices[at + MAX_Y];
     if (maxY < minY) return best;
     const leastAlong = square((x - clamp(x, slices[at + MIN_X], slices[at + MAX_X])) * spacingX);
     const firstRow = slices[at + FIRST_ROW];
-    const sliceStart = z * width * this.height;
+    const sliceStart = z * width * size[1];
     const nearestY = clamp(y, minY, maxY);
     for (let step = 1; step >= -1; step -= 2) {
       for (let row = step > 0 ? nearestY : nearestY - 1; row >= minY && row <= maxY; row += step) {

@@ -1,7 +1,8 @@
 import { lazy } from '../base/collections.js';
 import { voxelVolumeMm3, type Grid } from '../volume/grid.js';
 import { voxelCount, type Mask } from '../volume/mask.js';
-import { errorFinder, type MaskError } from './errors.js';
+import { errorFinder } from './error-tracker.js';
+import type { MaskError } from './errors.js';
 import { evaluate, nearMmOf, STEP_FORMULAS, type PairFacts, type MeasureSettings } from './formulas.js';
 import type { StepMeasures } from './keys.js';
 import { SurfaceTracker } from './surface-tracker.js';

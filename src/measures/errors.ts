@@ -1,8 +1,7 @@
 import { lazy } from '../base/collections.js';
 import { boundaryCounts, labelRuns, runsByLabel, type Component, type RunLabels } from '../kernels/components.js';
 import type { GridSize } from '../volume/grid.js';
-import { subtract } from '../volume/mask-algebra.js';
-import { emptyMask, sameMask, type Mask } from '../volume/mask.js';
+import type { Mask } from '../volume/mask.js';
 
 /** A 6-connected part that the mask lacks (to `add`) or has too much (to `remove`). Spreading one does not copy it. */
 export interface MaskError extends Component {
@@ -52,35 +51,13 @@ class TabledError implements MaskError {
 }
 
 /** The errors that some wrong voxels make up, by first voxel. */
-export function errorsIn(wrong: Mask, intent: MaskError['intent'], label?: number): MaskError[] {
-  const labels = labelRuns(wrong, 'volume');
+export const errorsIn = (wrong: Mask, intent: MaskError['intent'], label?: number): MaskError[] =>
+  errorsOfLabels(wrong, labelRuns(wrong, 'volume'), intent, label);
+
+export function errorsOfLabels(wrong: Mask, labels: RunLabels, intent: MaskError['intent'], label?: number): MaskError[] {
   const boundaryVoxels = lazy(() => boundaryCounts(wrong, labels, 'volume'));
   const table = { ...labels, intent, label, size: wrong.size, boundaryVoxels, runsOf: runsByLabel(wrong, labels) };
   const errors = new Array<MaskError>(labels.count);
   for (let index = 0; index < errors.length; index++) errors[index] = new TabledError(table, index);
   return errors;
-}
-
-/** Finds the errors of one intent, step after step. While the wrong voxels stay the same, so do the errors. */
-export class ErrorTracker {
-  private latest: { readonly wrong: Mask; readonly errors: readonly MaskError[] } = {
-    wrong: emptyMask([0, 0, 0]),
-    errors: [],
-  };
-
-  constructor(
-    private readonly intent: MaskError['intent'],
-    private readonly label?: number,
-  ) {}
-
-  follow(wrong: Mask): readonly MaskError[] {
-    if (!sameMask(wrong, this.latest.wrong)) this.latest = { wrong, errors: errorsIn(wrong, this.intent, this.label) };
-    return this.latest.errors;
-  }
-}
-
-/** Finds the errors of one mask after another. */
-export function errorFinder(reference: Mask, label?: number): (mask: Mask) => MaskError[] {
-  const [missing, excess] = [new ErrorTracker('add', label), new ErrorTracker('remove', label)];
-  return (mask) => missing.follow(subtract(reference, mask)).concat(excess.follow(subtract(mask, reference)));
 }

@@ -3,7 +3,7 @@
 import { boundary } from '../kernels/boundary.js';
 import { growBox } from '../volume/box.js';
 import type { SpacingMm } from '../volume/grid.js';
-import { differenceUpTo, subtract, union } from '../volume/mask-algebra.js';
+import { difference, differenceUpTo, subtract, union } from '../volume/mask-algebra.js';
 import { boundingBox, emptyMask, isEmpty, rowsThrough, voxelCount, type Mask } from '../volume/mask.js';
 import { BackwardDistances } from './backward-distances.js';
 import { Digest } from './digest.js';
@@ -73,7 +73,7 @@ export class SurfaceTracker {
     const tally = new Tally();
     this.reference.field.measure(gained, (squared) => tally.addAll(squared), true);
     this.reference.field.measure(lost, (squared) => tally.addAll(squared, -1), true);
-    const edge = union(subtract(old.edge, lost), gained);
+    const edge = difference(old.edge, union(lost, gained));
     this.forward = { edge, distances: old.distances.changedBy(tally.distances()) };
     return surfaceFigures(this.forward.distances, this.backward.afterChange(edge, gained, lost, around), this.nearMm);
   }

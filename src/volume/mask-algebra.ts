@@ -77,7 +77,8 @@ export function differenceUpTo(a: Mask, b: Mask, mostRuns: number): Mask | null 
   let [i, j, length] = [0, 0, 0];
   // The ends of runs are merged, and equal ones cancel, unless a run would then go on into the next row.
   while (i < p.length && j < q.length) {
-    const [mine, theirs] = [p[i], q[j]];
+    const mine = p[i];
+    const theirs = q[j];
     if (mine !== theirs) {
       const isMine = (mine - theirs) >>> 31;
       out[length++] = theirs + ((mine - theirs) & -isMine);
