@@ -1,6 +1,6 @@
 import { lazy } from '../base/collections.js';
 import { scratchRuns } from '../volume/mask-algebra.js';
-import { firstRunFrom, voxelCount, type Mask } from '../volume/mask.js';
+import { firstRunFrom, slab, voxelCount, type Mask } from '../volume/mask.js';
 import { interior, type Reach } from './boundary.js';
 
 export interface Component extends Mask {
@@ -31,14 +31,28 @@ export function components(mask: Mask, reach: Reach = 'volume'): Component[] {
   }));
 }
 
-/** The largest 4-connected component of a mask that lies in one slice; of equal ones, the first. It is not empty. */
-export function largestInSlice(mask: Mask): Component {
-  const { labels, count, voxels } = labelRuns(mask, 'slice');
-  let best = 0;
-  for (let label = 1; label < count; label++) if (voxels[label] > voxels[best]) best = label;
-  const part = count === 1 ? mask : { size: mask.size, runs: runsOfLabel(mask, labels, best) };
-  const inner = voxelCount(interior(part, 'slice'));
-  return { size: mask.size, runs: part.runs, voxels: voxels[best], boundaryVoxels: voxels[best] - inner };
+/** The largest 4-connected component in each slice across z that has one; of equal ones, the first. About O(runs). */
+export function largestOfEachSlice(mask: Mask): Component[] {
+  const { size } = mask;
+  const { labels, count, voxels, firsts } = labelRuns(mask, 'slice');
+  const sliceOf = (label: number): number => Math.floor(firsts[label] / (size[0] * size[1]));
+  const isLargest = new Uint8Array(count);
+  for (let label = 0, best = -1; label < count; label++) {
+    const isRival = best >= 0 && sliceOf(best) === sliceOf(label);
+    if (isRival && voxels[label] <= voxels[best]) continue;
+    if (isRival) isLargest[best] = 0;
+    isLargest[(best = label)] = 1;
+  }
+  const largest = chosenRuns(mask, labels, isLargest);
+  const inner = interior(largest, 'slice');
+  const found: Component[] = [];
+  for (let label = 0; label < count; label++) {
+    if (!isLargest[label]) continue;
+    const z = sliceOf(label);
+    const boundaryVoxels = voxels[label] - voxelCount(slab(inner, z, z));
+    found.push({ size, runs: slab(largest, z, z).runs, voxels: voxels[label], boundaryVoxels });
+  }
+  return found;
 }
 
 export function labelRuns(mask: Mask, reach: Reach): RunLabels {
@@ -106,15 +120,16 @@ export function boundaryCounts(mask: Mask, { labels, voxels }: RunLabels, reach:
   return counts;
 }
 
-function runsOfLabel({ runs }: Mask, labels: Int32Array, label: number): Int32Array {
-  const own = scratchRuns(runs.length);
+/** The runs whose labels are chosen. */
+export function chosenRuns({ size, runs }: Mask, labels: Int32Array, isChosen: Uint8Array): Mask {
+  const out = scratchRuns(runs.length);
   let length = 0;
   for (let run = 0; run < labels.length; run++) {
-    if (labels[run] !== label) continue;
-    own[length++] = runs[2 * run];
-    own[length++] = runs[2 * run + 1];
+    out[length] = runs[2 * run];
+    out[length + 1] = runs[2 * run + 1];
+    length += 2 * isChosen[labels[run]];
   }
-  return own.slice(0, length);
+  return { size, runs: out.slice(0, length) };
 }
 
 /** Gives any component's runs. The first call sorts all runs by component, into one array that the results share. */

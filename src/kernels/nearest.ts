@@ -142,20 +142,27 @@ function runBefore(runs: Int32Array, first: number, end: number, offset: number)
 const square = (value: number): number => value * value;
 const clamp = (value: number, low: number, high: number): number => (value < low ? low : value > high ? high : value);
 
-/** A first look at about this many runs comes near the largest distance, so that most others can be passed over. */
-const SAMPLED_RUNS = 16;
+/** Each pass looks at this many times as many runs as the one before. */
+const REFINEMENT = 8;
 
-/** The largest distance in mm from a voxel of `from` to the target, or `floorMm` where that is more. */
+/**
+ * The largest distance in mm from a voxel of `from` to the target, or `floorMm` where that is more. Coarse passes soon
+ * come near it, and a voxel that is no farther than that from the target's latest voxel needs no search.
+ */
 export function largestDistanceMm({ size: [nx, ny], runs }: Mask, target: NearestVoxel, floorMm = 0): number {
   let largest = floorMm * floorMm;
-  for (let stride = Math.ceil(runs.length / 2 / SAMPLED_RUNS) || 1; stride >= 1; stride = stride > 1 ? 1 : 0) {
-    for (let i = 2 * (stride >> 1); i < runs.length; i += 2 * stride) {
+  let stride = 1;
+  while (2 * stride * REFINEMENT < runs.length) stride *= REFINEMENT;
+  for (; stride >= 1; stride /= REFINEMENT) {
+    for (let i = 0; i < runs.length; i += 2 * stride) {
       const row = (runs[i] / nx) | 0;
-      const y = row % ny;
       const z = (row / ny) | 0;
-      for (let x = runs[i] - row * nx, end = runs[i + 1] - row * nx; x < end; x++) {
+      const y = row - z * ny;
+      const lastX = runs[i + 1] - 1 - row * nx;
+      largest = Math.max(largest, target.squaredFrom(lastX, y, z, Infinity, largest));
+      for (let x = runs[i] - row * nx; x < lastX; x++) {
         largest = Math.max(largest, target.squaredFrom(x, y, z, Infinity, largest));
-        if (x + 2 < end) x = Math.max(x, target.lastWithin(y, z, largest));
+        if (x + 2 < lastX) x = Math.max(x, target.lastWithin(y, z, largest));
       }
     }
   }

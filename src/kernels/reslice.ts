@@ -1,5 +1,4 @@
-import { intersect, subtract } from '../volume/mask-algebra.js';
-import { MaskBuilder, type Mask } from '../volume/mask.js';
+import type { Mask } from '../volume/mask.js';
 import { inViewOrder, type View } from '../volume/view.js';
 
 /** A mask with its axes in a view's order (u, v, across), so that the view's slices lie across z. O(surface). */
@@ -24,35 +23,53 @@ function coronalRuns({ size: [nx, ny, nz], runs }: Mask): Int32Array {
   return out;
 }
 
-/** Runs along y begin and end on the faces across y; a stable counting sort by x pairs them up. */
+/** Runs along y begin and end where a voxel differs from the one before it; a stable counting sort by x pairs them up. */
 function sagittalRuns(mask: Mask): Int32Array {
-  const [nx, ny, nz] = mask.size;
-  const faces = [facing(mask, -1).runs, facing(mask, 1).runs];
-  const starts = new Int32Array(nx + 1);
-  for (let i = 0, runs = faces[0]; i < runs.length; i += 2) {
-    for (let x = runs[i] % nx, end = x + runs[i + 1] - runs[i]; x < end; x++) starts[x + 1] += 2;
-  }
-  for (let x = 0; x < nx; x++) starts[x + 1] += starts[x];
-  const out = new Int32Array(starts[nx]);
-  faces.forEach((runs, side) => {
-    const next = starts.slice();
-    for (let i = 0; i < runs.length; i += 2) {
-      const row = (runs[i] / nx) | 0;
-      for (let x = runs[i] - row * nx, end = runs[i + 1] - row * nx; x < end; x++) {
-        out[next[x] + side] = row + ny * nz * x + side;
-        next[x] += 2;
-      }
-    }
-  });
+  const next = new Int32Array(mask.size[0] + 1);
+  sortFaces(mask, next.subarray(1), null);
+  for (let x = 1; x < next.length; x++) next[x] += next[x - 1];
+  const out = new Int32Array(next[next.length - 1]);
+  sortFaces(mask, next, out);
   return out;
 }
 
-/** The voxels whose neighbour one step along y is outside the mask. */
-function facing(mask: Mask, stepY: 1 | -1): Mask {
-  const { size, runs } = mask;
-  const [nx, ny] = size;
-  const edgeY = stepY > 0 ? ny - 1 : 0;
-  const offEdge = new MaskBuilder(size, runs.length / 2);
-  for (let i = 0; i < runs.length; i += 2) if (((runs[i] / nx) | 0) % ny !== edgeY) offEdge.add(runs[i], runs[i + 1]);
-  return subtract(mask, intersect(offEdge.finish(), mask, stepY * nx));
+/** For each face across y between the mask and its outside, advances `next[x]`, and writes it there if `out` is given. */
+function sortFaces({ size: [nx, ny, nz], runs }: Mask, next: Int32Array, out: Int32Array | null): void {
+  // A bit for each end of a run in a row or in the row before it. Between such bits, the two rows differ.
+  const ends = new Int32Array((nx >> 5) + 1);
+  function markEnds(first: number, row: number): number {
+    let i = first;
+    for (const rowStart = row * nx; i < runs.length && runs[i] < rowStart + nx; i += 2) {
+      const start = runs[i] - rowStart;
+      const end = runs[i + 1] - rowStart;
+      ends[start >> 5] ^= 1 << start;
+      ends[end >> 5] ^= 1 << end;
+    }
+    return i;
+  }
+  function writeFaces(row: number): void {
+    for (let word = 0, carry = 0; word < ends.length; word++) {
+      let bits = ends[word];
+      if ((bits | carry) === 0) continue;
+      ends[word] = 0;
+      for (let shift = 1; shift < 32; shift *= 2) bits ^= bits << shift;
+      bits ^= carry;
+      carry = bits >> 31;
+      for (; bits !== 0; bits &= (bits - 1) | 0) {
+        const x = 32 * word + 31 - Math.clz32(bits & (-bits | 0));
+        const at = next[x]++;
+        if (out) out[at] = row + ny * nz * x;
+      }
+    }
+  }
+  for (let first = 0, row = -1; first < runs.length; ) {
+    const before = row;
+    row = (runs[first] / nx) | 0;
+    if (row !== before + 1 || row % ny === 0) writeFaces(before + 1);
+    const end = markEnds(first, row);
+    writeFaces(row);
+    markEnds(first, row);
+    first = end;
+    if (first === runs.length) writeFaces(row + 1);
+  }
 }

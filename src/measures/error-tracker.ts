@@ -1,5 +1,5 @@
-import { labelRuns } from '../kernels/components.js';
-import { difference, differenceUpTo, intersect, scratchRuns, subtract } from '../volume/mask-algebra.js';
+import { chosenRuns, labelRuns } from '../kernels/components.js';
+import { difference, differenceUpTo, intersect, subtract } from '../volume/mask-algebra.js';
 import { emptyMask, firstRunFrom, isEmpty, type Mask } from '../volume/mask.js';
 import { errorsOfLabels, type MaskError } from './errors.js';
 
@@ -37,7 +37,7 @@ export class ErrorTracker {
     const before = this.wrong ?? emptyMask(change.size);
     const wrong = after ?? difference(before, change);
     const isTouched = this.touchedBy(change, before);
-    const region = difference(this.runsOf(isTouched, before), change);
+    const region = difference(chosenRuns(before, this.owners, isTouched), change);
     const labels = labelRuns(region, 'volume');
     const fresh = errorsOfLabels(region, labels, this.intent, this.label);
 
@@ -70,18 +70,6 @@ export class ErrorTracker {
       }
     }
     return isTouched;
-  }
-
-  private runsOf(isChosen: Uint8Array, { size, runs }: Mask): Mask {
-    const { owners } = this;
-    const out = scratchRuns(runs.length);
-    let length = 0;
-    for (let run = 0; run < owners.length; run++) {
-      if (!isChosen[owners[run]]) continue;
-      out[length++] = runs[2 * run];
-      out[length++] = runs[2 * run + 1];
-    }
-    return { size, runs: out.slice(0, length) };
   }
 }
 

@@ -1,5 +1,5 @@
 // Set operations on two masks of one grid. Each is one merge, O(runs of both).
-import { MaskBuilder, type Mask } from './mask.js';
+import { emptyMask, firstRunFrom, MaskBuilder, type Mask } from './mask.js';
 
 let scratch = new Int32Array(1024);
 
@@ -22,9 +22,10 @@ export function union(a: Mask, b: Mask): Mask {
 /** The voxels of `a` that are in `b` too. With `shift`, those whose offset plus `shift` is in `b`. */
 export function intersect(a: Mask, b: Mask, shift = 0): Mask {
   const [p, q] = [a.runs, b.runs];
+  if (p.length === 0) return emptyMask(a.size);
   const out = scratchRuns(p.length + q.length);
   let length = 0;
-  for (let i = 0, j = 0; i < p.length && j < q.length;) {
+  for (let i = 0, j = firstRunFrom(b, p[0] + shift); i < p.length && j < q.length;) {
     const start = Math.max(p[i], q[j] - shift);
     const end = Math.min(p[i + 1], q[j + 1] - shift);
     if (start < end) {
@@ -40,9 +41,10 @@ export function intersect(a: Mask, b: Mask, shift = 0): Mask {
 /** The voxels of `a` that are not in `b`. */
 export function subtract(a: Mask, b: Mask): Mask {
   const [p, q] = [a.runs, b.runs];
+  if (p.length === 0) return emptyMask(a.size);
   const out = scratchRuns(p.length + q.length);
   let length = 0;
-  for (let i = 0, j = 0; i < p.length; i += 2) {
+  for (let i = 0, j = firstRunFrom(b, p[0]); i < p.length; i += 2) {
     let start = p[i];
     const end = p[i + 1];
     // From one step to the next, most runs stay as they are.

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { boundary } from '../../src/kernels/boundary.js';
-import { components, largestInSlice } from '../../src/kernels/components.js';
+import { components, largestOfEachSlice } from '../../src/kernels/components.js';
 import { DistanceField } from '../../src/kernels/distance-field.js';
 import { squaredDistanceTransform } from '../../src/kernels/distance-transform.js';
 import { largestDistanceMm, NearestVoxel } from '../../src/kernels/nearest.js';
@@ -10,7 +10,7 @@ import { SliceTransform } from '../../src/kernels/slice-transform.js';
 import { fromDense, toDense, withBox } from '../../src/volume/dense.js';
 import { offsetOf } from '../../src/volume/grid.js';
 import { difference, differenceUpTo, intersect, subtract, union } from '../../src/volume/mask-algebra.js';
-import { boundingBox, isEmpty, maskOfVoxels, slab, voxelsOf } from '../../src/volume/mask.js';
+import { boundingBox, maskOfVoxels, slab, voxelsOf } from '../../src/volume/mask.js';
 import { inViewOrder, VIEWS } from '../../src/volume/view.js';
 import {
   allVoxels,
@@ -62,9 +62,9 @@ test.each([
 
 test("a slice's largest component is the first of the largest", () =>
   holds(({ grid: { size }, masks: [mask] }) => {
-    const slice = slab(mask, size[2] >> 1, size[2] >> 1);
-    fc.pre(!isEmpty(slice));
-    expect(largestInSlice(slice)).toEqual(components(slice, 'slice').reduce((a, b) => (b.voxels > a.voxels ? b : a)));
+    const slices = Array.from({ length: size[2] }, (_, z) => components(slab(mask, z, z), 'slice'));
+    const largest = (parts) => (parts.length > 0 ? [parts.reduce((a, b) => (b.voxels > a.voxels ? b : a))] : []);
+    expect(largestOfEachSlice(mask)).toEqual(slices.flatMap(largest));
   }));
 
 test('a field gives the bits of the transform, whether it searches, transforms or looks up', () =>
@@ -97,6 +97,14 @@ test('all three ways to a distance give the same bits, and equal a search of all
     const farthest = Math.max(1.5, ...voxelsOf(other).map((voxel) => slowDistanceMm(voxel, voxels, spacingMm)));
     expect(near(largestDistanceMm(other, nearest, 1.5), farthest)).toBe(true);
   }, 2));
+
+test('reslicing holds for rows of more than 32 voxels', () => {
+  for (const size of [[31, 3, 2], [32, 1, 3], [64, 4, 2], [97, 3, 3]] as const) {
+    const mask = maskWhere(size, ([x, y, z]) => (y + z) % 3 === 0 || (x * x + 7 * y + z) % 11 < 5);
+    const moved = voxelsOf(mask).map((voxel) => inViewOrder(voxel, 'sagittal'));
+    expect(reslice(mask, 'sagittal')).toEqual(maskOfVoxels(moved, inViewOrder(size, 'sagittal')));
+  }
+});
 
 test('reslicing moves every voxel to its place in the view', () =>
   holds(({ grid: { size }, masks: [mask] }) => {

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { components } from '../../src/kernels/components.js';
 import { assessor } from '../../src/measures/assess.js';
+import { errorFinder } from '../../src/measures/error-tracker.js';
 import { ALL_MEASURES } from '../../src/measures/keys.js';
 import { measureMasks } from '../../src/measures/measure.js';
 import { SurfaceTracker } from '../../src/measures/surface-tracker.js';
@@ -78,6 +80,18 @@ test('measures kept up from step to step are exactly those computed afresh', () 
     }
   });
   fc.assert(property, { seed: 97, numRuns: 60 });
+});
+
+test('errors kept up from step to step are those found afresh', () => {
+  const property = fc.property(scenes(5, 12), ({ grid, masks: [ref, ...masks] }) => {
+    const findErrors = errorFinder(ref, undefined, Infinity);
+    const cuts = [block(grid.size, [0, 3, 0], [20, 3, 20]), block(grid.size, [2, 0, 1], [2, 4, 1])];
+    for (const mask of masks.flatMap((each) => [each, ...cuts.map((cut) => difference(each, cut))])) {
+      const found = findErrors(mask).map(({ size, runs, voxels, boundaryVoxels }) => ({ size, runs, voxels, boundaryVoxels }));
+      expect(found).toEqual([...components(subtract(ref, mask)), ...components(subtract(mask, ref))]);
+    }
+  });
+  fc.assert(property, { seed: 98, numRuns: 60 });
 });
 
 test.each([
