@@ -21,6 +21,7 @@ import { simulateTrial, type Trial } from '../simulation/trial.js';
  * ended by a signal waits this long for ours, so that it is not recorded as the editor's failure.
  */
 const SAME_SIGNAL_MS = 1000;
+const JOB_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGKILL'];
 
 /** What the trials of one case have in common. */
 export interface Stage {
@@ -74,7 +75,7 @@ export async function performTrial(stage: Stage, order: TrialOrder, hosts: Hosts
   const host = hosts.of(order.launch);
   const trial = await simulateTrial({ ...settings, key, theCase: stage.theCase, user, host, options, judge });
   requireSpace(trial);
-  if (/ended by SIG(TERM|INT|KILL)/.test(trial.failure?.message ?? '')) await sleep(SAME_SIGNAL_MS);
+  if (JOB_SIGNALS.includes(trial.failure?.signal ?? '')) await sleep(SAME_SIGNAL_MS);
   return packTrial(trial);
 }
 

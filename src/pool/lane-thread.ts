@@ -8,7 +8,7 @@ import type { ThreadAnswer, ThreadRequest, ThreadSetup, Work } from './lanes.js'
 
 const { file, name, timeouts } = workerData as ThreadSetup;
 const perform: Work<unknown, unknown, unknown>['perform'] = (await import(pathToFileURL(file).href))[name];
-const hosts = new Hosts(timeouts);
+const hosts = new Hosts(timeouts, (warning) => parentPort?.postMessage({ warning }));
 let shared: unknown;
 
 async function answerTo(task: unknown): Promise<ThreadAnswer<unknown>> {

@@ -39,7 +39,7 @@ export const ownLane = <Shared, Task, Result>(
 
 export function threadLane<Shared, Task, Result>(
   work: Work<Shared, Task, Result>,
-  timeouts: Timeouts,
+  { timeouts, warn }: Hosts,
 ): Lane<Shared, Task, Result> {
   const workerData: ThreadSetup = { file: packageFile(work.file), name: work.perform.name, timeouts };
   // Flags that suit the calling program, such as --input-type, would keep the thread from starting.
@@ -49,7 +49,9 @@ export function threadLane<Shared, Task, Result>(
   let death: { error: unknown } | undefined;
   let sent: Shared | undefined;
 
-  thread.on('message', (answer: ThreadAnswer<Result>) => receive(answer));
+  thread.on('message', (message: ThreadAnswer<Result> | { warning: string }) =>
+    'warning' in message ? warn(message.warning) : receive(message),
+  );
   thread.on('error', (error) => (death = { error }));
   const ended = new Promise<void>((resolve) =>
     thread.once('exit', (code) => {

@@ -4,6 +4,7 @@ import { lazy } from '../base/collections.js';
 import { InputError } from '../base/input-error.js';
 import type { Case } from '../cases/case.js';
 import type { EditorLaunch } from '../editing/host.js';
+import { defaultJobs } from '../editing/kinds.js';
 import { voxelsIn } from '../volume/grid.js';
 import type { Hosts } from '../editing/hosts.js';
 import { ownLane, threadLane, type Lane, type Work } from './lanes.js';
@@ -47,7 +48,7 @@ export const bytesToSimulate = ({ image, grid }: Pick<Case, 'image' | 'grid'>): 
 
 /** How many jobs of a kind may run at once. A program may hold a GPU, so only the user can ask for more than one. */
 export const jobsAtOnce = (kind: EditorLaunch['kind'], { jobs }: PoolOptions): number =>
-  jobs ?? (kind === 'exec' ? 1 : CORES);
+  jobs ?? Math.min(defaultJobs(kind), CORES);
 
 const machineBytes = lazy(() => Math.min(totalmem(), process.constrainedMemory() || Infinity));
 
@@ -117,7 +118,7 @@ export class Pool<Shared, Task, Result> {
     const most = jobsAtOnce(kind, this.options);
     const free = this.lanes.slice(0, most).find((lane) => !this.running.has(lane));
     if (free || this.lanes.length >= most || !this.wouldThreadPay()) return free;
-    this.lanes.push(threadLane(this.work, this.hosts.timeouts));
+    this.lanes.push(threadLane(this.work, this.hosts));
     return this.lanes.at(-1);
   }
 

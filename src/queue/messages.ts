@@ -1,8 +1,8 @@
 // What goes through the queue. A job has the paths of its case, and knows all else by name or hash: it holds no image,
 // no command and no path of code.
-import { basename } from 'node:path';
 import type { InputProblem } from '../base/input-error.js';
 import type { EditorLaunch } from '../editing/host.js';
+import { launchArguments } from '../editing/kinds.js';
 import { textHash } from '../editing/script-hash.js';
 import { BUILT_IN_EDITORS } from '../editing/spec.js';
 import { sha256, trialAt, type CaseRecord, type Manifest } from '../runs/manifest.js';
@@ -45,8 +45,7 @@ export const toolOf = ({ name, spec }: Pick<EditorRecord, 'name' | 'spec'>): str
 /** Each editor has a queue of its own, so a worker is never handed a job for one that it does not have. */
 export const queueOf = (tool: string): string => `segsim-${sha256(tool).slice(0, 16)}`;
 
-export const argumentsHash = (launch: EditorLaunch): string =>
-  sha256(JSON.stringify(launch.kind === 'exec' ? launch.command.slice(1).map((word) => basename(word)) : []));
+export const argumentsHash = (launch: EditorLaunch): string => sha256(JSON.stringify(launchArguments(launch)));
 
 const needed = (name: string | undefined): NeededFile | undefined =>
   name === undefined ? undefined : { name, hash: textHash(name) };

@@ -58,6 +58,7 @@ const measureTable = z.object({
       means: z.partialRecord(measureKey, partialMeanSchema),
     }),
   ),
+  without_label: z.array(z.string()).optional().describe('The cases that have no row: their reference lacks the label'),
 });
 
 export const MEASURE = new WorkflowSchema('measure', measureOptions, measurement);

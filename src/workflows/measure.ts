@@ -3,7 +3,7 @@ import { groupBy } from '../base/collections.js';
 import { InputError, quiet, type Warn } from '../base/input-error.js';
 import { partialMean } from '../base/summary-statistics.js';
 import { pairUp, volumesIn, warnOfSkipped } from '../cases/finders/pairing.js';
-import { isAll, labelsOf, labelsOnlyIn } from '../cases/labels.js';
+import { isAll, labelsOf, labelsOnlyIn, lacksLabel } from '../cases/labels.js';
 import { loadMaskPair, pairOf, readPairFiles, type MaskPair } from '../cases/mask-pair.js';
 import { onceEach, Problems } from '../cases/problems.js';
 import type { FileSource, MaskOptions } from '../cases/source.js';
@@ -52,8 +52,14 @@ export async function measure(
   return measurePair(await loadMaskPair(segmentation, reference, settings), settings);
 }
 
-async function rowsOf({ name, initial, reference }: FileSource, options: Settings): Promise<Row[]> {
+/** Null for a case whose reference lacks the label, if it `mayLack` it. */
+async function rowsOf(
+  { name, initial, reference }: FileSource,
+  options: Settings,
+  mayLack: boolean,
+): Promise<Row[] | null> {
   const files = await readPairFiles(initial, reference, options);
+  if (mayLack && lacksLabel(files, options.label)) return null;
   const isEach = isAll(options.label);
   const extra = isEach && files.segmentation ? labelsOnlyIn(files.segmentation, files.reference) : '';
   if (extra) options.warn(`${initial}: the reference lacks these labels, so they have no row: ${extra}.`);
@@ -93,18 +99,26 @@ export async function measureTable(
   const { measures, warn } = settings;
   const problems = new Problems();
   const rows: Row[] = [];
+  const lacking: FileSource[] = [];
   for (const pair of await pairsOf(segmentations, references, problems, warn)) {
-    rows.push(...((await problems.attempt(() => rowsOf(pair, settings))) ?? []));
+    const own = await problems.attempt(() => rowsOf(pair, settings, true));
+    if (own === null) lacking.push(pair);
+    else rows.push(...(own ?? []));
   }
+  // A label that no case has is a slip. Measuring it refuses it, with the labels that there are.
+  if (rows.length === 0) for (const pair of lacking) await problems.attempt(() => rowsOf(pair, settings, false));
   if (rows.length + problems.count === 0) {
     problems.add({ file: references, problem: 'the reference is empty: it has no label', remedy: 'Export it again.' });
   }
   problems.throwAny();
+  const without_label = lacking.map(({ name }) => name);
+  if (lacking.length > 0)
+    warn(`These cases have no row, since their reference has no label ${settings.label}: ${without_label.join(', ')}.`);
   const labels = [...groupBy(rows, ({ label }) => label)].map(([label, own]) => ({
     label,
     cases: own.length,
     misses: own.filter(({ missed }) => missed).length,
     means: Object.fromEntries(measures.map((key) => [key, partialMean(own.map((row) => row[key] ?? null))])),
   }));
-  return { rows, labels };
+  return { rows, labels, ...(lacking.length > 0 && { without_label }) };
 }

@@ -1,22 +1,41 @@
 import type { Command } from 'commander';
-import type { WorkerOptions } from '../../workflows/worker.js';
+import type { WorkDone, WorkerOptions } from '../../schemas/worker.js';
 import { addJobFlags, interruptible } from '../jobs.js';
-import { warn } from '../output.js';
-import { positiveNumber, repeated } from '../values.js';
+import { printJson, warn } from '../output.js';
+import { optionsOfFlags, positiveNumber, repeated } from '../values.js';
 
-type Flags = Omit<WorkerOptions, 'editors'> & { readonly editor?: string[] };
+interface Flags {
+  readonly queue: string;
+  readonly editor?: string[];
+  readonly json?: boolean;
+}
 
-async function serve({ editor: editors = [], ...flags }: Flags): Promise<void> {
+async function serve({ queue, editor: editors = [], json, ...flags }: Flags): Promise<void> {
   const { worker } = await import('../../workflows/worker.js');
   const { trialLine } = await import('../progress.js');
+  let done: WorkDone = { editors: [], trials: 0, failures: 0 };
   const options: WorkerOptions = {
-    ...flags,
+    ...optionsOfFlags(flags),
+    queue,
     editors,
     warn,
-    onReady: (names) => console.error(`Ready for trials of ${names.join(', ')}.`),
-    onTrial: (trial) => console.error(trialLine(trial)),
+    onReady(names) {
+      done = { ...done, editors: names };
+      console.error(`Ready for trials of ${names.join(', ')}.`);
+    },
+    onTrial(trial) {
+      const hasFailed = trial.stop === 'editor-failed' || trial.stop === 'editor-timeout';
+      done = { ...done, trials: done.trials + 1, failures: done.failures + Number(hasFailed) };
+      console.error(trialLine(trial));
+    },
   };
-  await interruptible((signal) => worker({ ...options, signal }), 'Interrupted. Open trials go to other workers.');
+  await interruptible(async (signal) => {
+    // Ctrl-C is the usual way for a worker to end.
+    await worker({ ...options, signal }).catch((error) => {
+      if (!signal.aborted) throw error;
+    });
+    if (json) printJson(done);
+  }, 'Interrupted. Open trials go to other workers.');
 }
 
 export function define(command: Command): void {
@@ -31,5 +50,6 @@ export function define(command: Command): void {
   addJobFlags(command)
     .option('--idle <seconds>', 'exit after this long without a trial (default: never)', positiveNumber)
     .option('--open-timeout <seconds>', 'the time for an editor to start at first (default: 600)', positiveNumber)
+    .option('--json', 'at the end, print as JSON how many trials it did')
     .action(serve);
 }
