@@ -28,6 +28,7 @@ const ROOMS = [
   'src/schemas',
   'src/workflows',
   'src/cli',
+  'src/python',
   'simulations',
   'bench',
 ];

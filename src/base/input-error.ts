@@ -31,13 +31,17 @@ export const quiet: Warn = () => undefined;
 
 const letters = (name: string): string => [...name].sort().join('');
 
-/** The remedy for a misspelt name: the nearest valid one, and all of them. Swapped letters count as one slip. */
-export function suggest(name: string, valid: readonly string[]): string {
-  if (valid.length === 0) return 'Leave it out.';
+/** The valid name that a misspelt one is most like. Swapped letters count as one slip. */
+export function nearestName(name: string, valid: readonly string[]): string {
   const remoteness = (other: string): number => distance(name, other) + distance(letters(name), letters(other)) / 2;
-  const nearest = valid.reduce((best, other) => (remoteness(other) < remoteness(best) ? other : best));
-  return `Did you mean "${nearest}"? Choose from: ${valid.join(', ')}.`;
+  return valid.reduce((best, other) => (remoteness(other) < remoteness(best) ? other : best));
 }
+
+/** The remedy for a misspelt name: the nearest valid one, and all of them. */
+export const suggest = (name: string, valid: readonly string[]): string =>
+  valid.length === 0
+    ? 'Leave it out.'
+    : `Did you mean "${nearestName(name, valid)}"? Choose from: ${valid.join(', ')}.`;
 
 /** Plain JavaScript has no compiler to notice a misspelt option, and its default would be tested in its place. */
 export function requireKnown<Options extends object>(

@@ -22,14 +22,14 @@ export const startSchema = z.enum(['initial', 'editor']);
 const tagName = z.string().min(1);
 const images = z.record(z.string().min(1), path).refine((named) => Object.keys(named).length > 0, 'it names no image');
 
-const flaws = z.strictObject({
+export const flawsSchema = z.strictObject({
   severity: z.number().min(0).max(1).optional().describe('From 0 (none) to 1 (gross). Default 0.5.'),
   seed: z.int().optional().describe('Each seed gives other flaws. Default 0.'),
   kinds: z.array(z.enum(FLAW_KINDS)).min(1).optional().describe('Which flaws to make. Default: all.'),
   like: z.string().min(1).optional().describe('Make the flaws of the case with this name. Default: its own.'),
 });
 
-const generate = z.strictObject({
+export const generateSchema = z.strictObject({
   shape: z.enum(SHAPES).optional().describe('What the case shows. Default lesion.'),
   seed: z.int().optional().describe('Each seed gives another object. Default 0.'),
   small: z.boolean().optional().describe('The same scene in an eighth of the voxels.'),
@@ -63,8 +63,8 @@ const entry = z.strictObject({
     .enum(['error', 'skip'])
     .optional()
     .describe('What to do with a found file that has no partner. Default error.'),
-  generate: generate.optional().describe('A generated CT-like case, which needs no files.'),
-  flaws: flaws.optional().describe('Makes the initial mask from the reference, by adding flaws.'),
+  generate: generateSchema.optional().describe('A generated CT-like case, which needs no files.'),
+  flaws: flawsSchema.optional().describe('Makes the initial mask from the reference, by adding flaws.'),
   label: labelsSchema
     .optional()
     .describe("A label's number, a segment's name, or numbers joined by +. A list, or all, makes a case of each."),

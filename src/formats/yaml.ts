@@ -2,7 +2,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
 import { readText } from '../base/files.js';
-import { InputError, messageOf, suggest } from '../base/input-error.js';
+import { InputError, messageOf, nearestName, suggest } from '../base/input-error.js';
 import { spelling } from './spelling.js';
 
 type Path = readonly PropertyKey[];
@@ -87,11 +87,19 @@ function mostTelling(issue: z.core.$ZodIssue): Pick<z.core.$ZodIssue, 'path' | '
   return { path: [...issue.path, ...path], message };
 }
 
+/** Our words for a missing value and for an unknown key. Other faults keep those of zod. */
+function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'it is missing';
+  if (issue.code !== 'unrecognized_keys' || !(issue.inst instanceof z.ZodObject)) return undefined;
+  const [key] = issue.keys;
+  return `there is no key "${key}" (did you mean "${nearestName(key, Object.keys(issue.inst.shape))}"?)`;
+}
+
 /** A value as its schema parses it, or an InputError for its first fault. */
 export function checked<Output>(schema: z.ZodType<Output>, value: unknown, remedy: string, locate?: Locate): Output {
   const result = schema.safeParse(value, {
     reportInput: true,
-    error: ({ input }) => (input === undefined ? 'it is missing' : undefined),
+    error: plainMessage,
   });
   if (result.success) return result.data;
   const { path, message } = mostTelling(result.error.issues[0]);

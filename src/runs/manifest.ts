@@ -9,21 +9,13 @@ import type { Grid } from '../volume/grid.js';
 import type { Image, VoxelArray } from '../volume/image.js';
 import { maskOfLabel, type LabelMasks } from '../volume/label-masks.js';
 import { isEmpty } from '../volume/mask.js';
+import type { RunSettings } from './settings.js';
 import type { EditorRecord, TrialKey } from './trial-record.js';
 
 /** The version of a run folder's layout and of every file in it. */
 export const RUN_FORMAT = 2;
 
-export interface RunSettings {
-  readonly steps: number;
-  /** The Jaccard index at which a trial stops; null where it goes on. */
-  readonly stopAt: number | null;
-  /** The Jaccard index to which steps are counted. */
-  readonly targetJaccard: number;
-  readonly toleranceMm: number;
-  readonly timeoutMs: number;
-  readonly openTimeoutMs: number;
-}
+export type { RunSettings };
 
 export interface CaseRecord {
   readonly name: string;

@@ -1,6 +1,17 @@
+import { z } from 'zod';
 import { DEFAULT_TOLERANCE_MM } from '../measures/formulas.js';
 import { DEFAULT_TARGET_JACCARD } from './figures.js';
-import type { RunSettings } from './manifest.js';
+
+export const settingsSchema = z.object({
+  steps: z.int().describe('The most corrections in a trial'),
+  stopAt: z.number().nullable().describe('The Jaccard index at which a trial stops; null where it goes on'),
+  targetJaccard: z.number().describe('The Jaccard index to which steps are counted'),
+  toleranceMm: z.number().describe('Of nsd'),
+  timeoutMs: z.number().describe('For one edit'),
+  openTimeoutMs: z.number().describe('For an editor to start, or to open a case'),
+});
+
+export type RunSettings = Readonly<z.output<typeof settingsSchema>>;
 
 /** What a suite leaves open, and what a stored run lacks, has these values. */
 export const DEFAULT_SETTINGS: RunSettings = {

@@ -118,8 +118,16 @@ export function labelMasksOf(trial: TrialRecord, initial: LabelMasks): LabelMask
   });
 }
 
+type Undoing = { readonly action?: Pick<Action, 'undo'> | null };
+
+/** As much of a trial as tells which steps were taken back. */
+interface Undoable {
+  readonly steps: readonly Undoing[];
+  readonly failure?: (Undoing & { readonly message: string }) | null;
+}
+
 /** The index of the step whose mask the editor was given at `step`: the one before, or an earlier one after undos. */
-export function stepBefore(trial: TrialRecord, step: number): number {
+export function stepBefore(trial: Undoable, step: number): number {
   let before = step - 1;
   while ((trial.steps[before + 1]?.action ?? trial.failure?.action)?.undo) before--;
   return before;

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { InputError, suggest } from '../base/input-error.js';
 import { checked } from '../formats/yaml.js';
+import type { SuiteInput } from '../suites/suite.js';
 
 /** A type whose properties and lists, at any depth, are read-only. Functions and signals stay as they are. */
 export type Frozen<Value> = Value extends ((...args: never[]) => unknown) | AbortSignal | ArrayBufferView
@@ -35,7 +36,6 @@ export class Options<Shape extends z.ZodRawShape, const Old extends Respellings<
   /** The options in today's spelling, or an InputError. An option that is undefined counts as not given. */
   read(given: unknown = {}): z.output<z.ZodObject<Shape>> {
     const names = Object.keys(this.shape);
-    const remedy = 'docs/api.md lists every option.';
     if (typeof given !== 'object' || given === null || Array.isArray(given)) {
       throw new InputError({ problem: 'the options are no object', remedy: `Its keys are: ${names.join(', ')}.` });
     }
@@ -48,12 +48,25 @@ export class Options<Shape extends z.ZodRawShape, const Old extends Respellings<
         throw new InputError({ problem: `the option ${key} is given in two spellings`, remedy: 'Keep one.' });
       spelled.set(key, value);
     }
-    return checked(z.strictObject(this.shape), Object.fromEntries(spelled), remedy);
+    return checked(
+      z.strictObject(this.shape),
+      Object.fromEntries(spelled),
+      'See docs/api.md, or the --help of the command.',
+    );
   }
 }
 
+/** A caller may build the options up key by key, and pass lists that are read-only. A suite's keys keep their types. */
+type Passed<Input> = {
+  [Key in keyof Input]: Key extends keyof SuiteInput
+    ? [Input[Key]] extends [SuiteInput[Key]]
+      ? Input[Key]
+      : Frozen<Input[Key]>
+    : Frozen<Input[Key]>;
+};
+
 /** What a caller may pass. */
-export type Given<Of extends { readonly schema: z.ZodType }> = Frozen<z.input<Of['schema']>>;
+export type Given<Of extends { readonly schema: z.ZodType }> = Passed<z.input<Of['schema']>>;
 
 /** What a workflow works with, once its options are read. */
 export type Read<Of extends { read(given: unknown): unknown }> = ReturnType<Of['read']>;

@@ -5,8 +5,9 @@ import type { AssessedMasks } from '../measures/assess-case.js';
 import { collateralOf } from '../measures/collateral.js';
 import { measureMasks } from '../measures/measure.js';
 import type { Action, StepRecord, TrialRecord } from '../runs/trial-record.js';
+import { CHALLENGE_CLICK_ROUNDS } from '../user/cvpr2025.js';
 import { effortOf, NO_EFFORT } from '../user/effort.js';
-import type { Move } from '../user/user.js';
+import type { Move, User } from '../user/user.js';
 import { anyLabel, maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { fileSliceOf } from '../volume/lattice.js';
 import { difference } from '../volume/mask-algebra.js';
@@ -35,6 +36,11 @@ function challengeSurfaceDice(situation: AssessedMasks): number {
   return mean(values.map(({ surface_dice }) => surface_dice ?? 0));
 }
 
+interface RecorderSettings extends Pick<User, 'isChallenge'> {
+  /** How long the editor took to make the masks of step 0, where it did. */
+  readonly predictionMs?: number;
+}
+
 /** Keeps a trial's steps, and splits the time between them into the editor's and all the rest. */
 export class TrialRecorder implements Recorder<JudgedSituation> {
   readonly steps: StepRecord[] = [];
@@ -43,11 +49,10 @@ export class TrialRecorder implements Recorder<JudgedSituation> {
   private foreground: Mask;
   private since = performance.now();
 
-  /** `predictionMs` is how long the editor took to make the masks of step 0, where it did. */
   constructor(
     private readonly theCase: Case,
     private readonly takeLog: () => string,
-    private readonly predictionMs = 0,
+    private readonly settings: RecorderSettings = {},
   ) {
     this.masks = initialLabels(theCase);
     this.foreground = theCase.initial;
@@ -65,10 +70,10 @@ export class TrialRecorder implements Recorder<JudgedSituation> {
       change: changeBetween(this.foreground, foreground),
       measures: situation.measures,
       ...this.byLabel(situation, cause),
-      ...(cause?.move.interaction.round?.last && { surfaceDice: challengeSurfaceDice(situation) }),
+      ...(this.endsScoredRound(cause) && { surfaceDice: challengeSurfaceDice(situation) }),
       ...situation.opinion,
       log: this.takeLog(),
-      editorMs: cause ? editMs : this.predictionMs,
+      editorMs: cause ? editMs : (this.settings.predictionMs ?? 0),
       simulatorMs: (this.since = performance.now()) - since - editMs,
     });
     [this.masks, this.foreground] = [situation.masks, foreground];
@@ -81,6 +86,12 @@ export class TrialRecorder implements Recorder<JudgedSituation> {
       log: this.takeLog(),
       ...(signal && { signal }),
     };
+  }
+
+  /** Where the challenge's user has one label and no box, each click is a round. */
+  private endsScoredRound(cause?: Cause): boolean {
+    if (!cause || !this.settings.isChallenge) return false;
+    return cause.move.interaction.round?.last ?? this.steps.length <= CHALLENGE_CLICK_ROUNDS;
   }
 
   private byLabel({ labels, masks }: AssessedMasks, cause?: Cause): Pick<StepRecord, 'labels' | 'collateral'> {

@@ -29,7 +29,8 @@ export async function simulateTrial(trial: Trial): Promise<TrialRecord> {
   const { key, theCase, user, host, options = {}, stopAt, judge } = trial;
   const opened = await openTrial(host, theCase, { seed: key.seed, options });
 
-  const recorder = new TrialRecorder(theCase, () => host.takeLog(), isFailure(opened) ? 0 : opened.editorMs);
+  const predictionMs = isFailure(opened) ? 0 : opened.editorMs;
+  const recorder = new TrialRecorder(theCase, () => host.takeLog(), { predictionMs, isChallenge: user.isChallenge });
   const measure = caseAssessor(theCase, trial);
   function assess(masks: LabelMasks): JudgedSituation {
     const situation = measure(masks);

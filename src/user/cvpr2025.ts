@@ -107,6 +107,7 @@ export function challengeUser(user: Challenger): User {
   return {
     gestures: ['click'],
     first: user.first,
+    isChallenge: true,
     start({ random }) {
       let round = user.first ? 0 : 1;
       return planningPlayer((whole) => {

@@ -43,6 +43,8 @@ export interface User {
   readonly gestures: readonly Gesture[];
   /** The gesture with which it opens a trial, on the whole object. */
   readonly first?: Gesture | null;
+  /** Whether its trials are scored as in the CVPR 2025 challenge. */
+  readonly isChallenge?: boolean;
   /** Whether it stops as soon as the run's oracles accept the mask. */
   readonly stopsWhenAccepted?: boolean;
   /** For a user with fixed inputs, the steps that it needs to give them all. */

@@ -1,9 +1,9 @@
-import { newRunFolder, run, type RunOptions, type RunResult } from './run.js';
-
-export type DemoOptions = Pick<RunOptions, 'out' | 'onProgress' | 'warn'>;
+import { demoOptions, type DemoOptions, type RunResult } from '../schemas/run.js';
+import { newRunFolder, run } from './run.js';
 
 /** The sketch-editing paper's experiment on a generated liver lesion, with `slice-only` as the yardstick. */
-export function demo({ out = newRunFolder('demo'), ...options }: DemoOptions = {}): Promise<RunResult> {
+export async function demo(given: DemoOptions = {}): Promise<RunResult> {
+  const { out = newRunFolder('demo'), ...options } = demoOptions.read(given);
   return run({
     ...options,
     out,

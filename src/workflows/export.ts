@@ -3,26 +3,12 @@ import { InputError, type Warn } from '../base/input-error.js';
 import { initialLabels } from '../cases/case.js';
 import { pathsOf } from '../cases/source.js';
 import { labelledVoxels, writeLabelFile } from '../replay/label-file.js';
-import { chooseTrial, findCase, type StepChoice } from '../replay/find-step.js';
-import { placeOf, type Place } from '../gate/verdict.js';
+import { chooseTrial, findCase } from '../replay/find-step.js';
+import { placeOf } from '../gate/verdict.js';
 import { openRun, type Run } from '../runs/open.js';
 import { labelMasksOf } from '../runs/trial-record.js';
+import { exportOptions, type ExportOptions, type ExportResult } from '../schemas/export.js';
 import { planCases } from '../suites/plan.js';
-
-export interface ExportOptions extends Partial<StepChoice> {
-  /** A run folder or a baseline. */
-  readonly run: string;
-  /** Its ending sets the format: .nii.gz, .nii or .nrrd. */
-  readonly out: string;
-  /** Says where a baseline's inputs are, if they have moved. */
-  readonly suite?: string;
-  readonly warn?: Warn;
-}
-
-export interface ExportResult extends Place {
-  readonly file: string;
-  readonly voxels: number;
-}
 
 /** The inputs are where the run found them or, if they have moved, where the suite says. */
 async function requireNoInput(file: string, { manifest }: Run, suite: string | undefined, warn: Warn): Promise<void> {
@@ -35,10 +21,11 @@ async function requireNoInput(file: string, { manifest }: Run, suite: string | u
 }
 
 /** Writes the mask after a step, by default the last, on the grid of the case's image file or else its reference file. */
-export async function exportMask(options: ExportOptions): Promise<ExportResult> {
+export async function exportMask(given: ExportOptions): Promise<ExportResult> {
+  const options = exportOptions.read(given);
   const { out, suite, warn = console.warn } = options;
   const run = openRun(options.run);
-  const trial = chooseTrial(run, options, '--editor');
+  const trial = chooseTrial(run, { ...options, trialEditor: options.trial_editor }, '--editor');
   const last = trial.steps.length - 1;
   const { step = last } = options;
   if (!Number.isInteger(step) || step < 0 || step > last) {

@@ -1,28 +1,15 @@
-import type { CaseSource } from '../cases/source.js';
 import { resumedTrials } from '../runs/resume.js';
 import { plannedTrials } from '../runs/shard.js';
+import type { Listing, RunOptions } from '../schemas/run.js';
 import { withPlan } from '../suites/plan.js';
 import { prepare } from '../suites/prepare.js';
 import { prepareShard } from '../suites/shard-plan.js';
-import { requireFitting, type RunOptions } from './run.js';
-
-export interface Listing {
-  /** For a shard, the cases that it reads. */
-  readonly cases: readonly CaseSource[];
-  readonly editors: readonly string[];
-  /** Those of them that failed to start. */
-  readonly unstarted: readonly string[];
-  readonly users: readonly string[];
-  readonly seeds: readonly number[];
-  readonly steps: number;
-  /** For a run that is resumed, those that are left. */
-  readonly trials: number;
-}
+import { readRunOptions } from './run.js';
 
 /** What `run` would do with these options, after all of its checks. Writes nothing, and contacts no queue. */
-export async function listRun(options: RunOptions): Promise<Listing> {
+export async function listRun(given: RunOptions): Promise<Listing> {
+  const options = readRunOptions(given);
   const { out, resume, shard, warn = console.warn } = options;
-  requireFitting(options);
   return withPlan(
     options,
     async (whole) => {

@@ -1,61 +1,36 @@
 import { join } from 'node:path';
 import { writeReport, type ReportOptions } from '../../reports/run/write.js';
-import { InputError, requireKnown } from '../base/input-error.js';
-import { rankEditors, type MeasureRanking } from '../gate/ranking.js';
+import { InputError } from '../base/input-error.js';
+import { rankEditors } from '../gate/ranking.js';
 import { withReplay } from '../gate/replay-command.js';
 import { checkRequirements } from '../gate/requirements.js';
 import { scoresOf, type ScoredTrial } from '../gate/scores.js';
-import type { Verdict } from '../gate/verdict.js';
-import { figuresOf, summarise, type Summary, type TrialFigures } from '../runs/figures.js';
+import { figuresOf, summarise, type TrialFigures } from '../runs/figures.js';
 import { reportFile } from '../runs/layout.js';
-import type { RunSettings } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
 import { requireUsableFolder } from '../runs/resume.js';
-import { execute, type ExecuteOptions } from '../execution/execute.js';
+import { execute } from '../execution/execute.js';
 import type { Requirement } from '../suites/gate-keys.js';
 import type { Hosts } from '../editing/hosts.js';
-import { SUITE_OPTIONS, withPlan, type SuiteOptions } from '../suites/plan.js';
+import { SUITE_OPTIONS, withPlan } from '../suites/plan.js';
 import { POOL_OPTIONS } from '../pool/pool.js';
+import type { Read } from '../schemas/options.js';
+import { runOptions, type RunOptions, type RunResult } from '../schemas/run.js';
 import { prepare, type Prepared } from '../suites/prepare.js';
-import { prepareShard, requireShard, type ShardChoice } from '../suites/shard-plan.js';
+import { prepareShard, requireShard } from '../suites/shard-plan.js';
 
-export interface RunOptions extends SuiteOptions, ExecuteOptions {
-  /** A new or empty folder, unless its run is resumed. By default one under `segsim-runs`, named after the time. */
-  readonly out?: string;
-  /** False keeps all image data out of the report. */
-  readonly images?: boolean;
-  /** Runs only this part of the trials. `merge` joins the parts. */
-  readonly shard?: ShardChoice;
-  /** The URL of a Redis or Valkey server, whose workers do the trials. */
-  readonly queue?: string;
-}
+export type { RunOptions, RunResult };
 
 /** Those that every function takes which simulates a suite into a folder. */
 export const COMMON_OPTIONS = [...SUITE_OPTIONS, ...POOL_OPTIONS, 'out', 'images', 'onProgress'] as const;
-
-export interface RunResult {
-  readonly folder: string;
-  /** Not written for a shard that gets no trial. */
-  readonly report: string;
-  readonly settings: RunSettings;
-  /** No editor failed, and every requirement is met. */
-  readonly passed: boolean;
-  /** One for each editor with each user. */
-  readonly summary: readonly Summary[];
-  readonly trials: readonly TrialFigures[];
-  /** Empty for a single editor. */
-  readonly ranking: readonly MeasureRanking[];
-  /** The verdict of the suite's `require`, which a failed editor fails too; null without one. */
-  readonly requirements: Verdict | null;
-}
 
 export const newRunFolder = (kind: string): string =>
   join('segsim-runs', `${kind}-${new Date().toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-')}`);
 
 /** Simulates every case × editor × user × seed, and writes the run folder with its report. */
-export async function run(options: RunOptions): Promise<RunResult> {
+export async function run(given: RunOptions): Promise<RunResult> {
+  const options = readRunOptions(given);
   const { out = newRunFolder('run'), warn = console.warn, shard, queue, signal } = options;
-  requireFitting(options);
 
   async function simulate(perform: (prepared: Prepared, hosts: Hosts) => Promise<Run>): Promise<RunResult> {
     const { finished, prepared } = await withPlan(
@@ -81,9 +56,9 @@ export async function run(options: RunOptions): Promise<RunResult> {
   );
 }
 
-/** What can be refused before an editor starts or a case is read. */
-export function requireFitting(options: RunOptions): void {
-  requireKnown(options, [...COMMON_OPTIONS, 'resume', 'shard', 'queue']);
+/** The options, after all that can be refused before an editor starts or a case is read. */
+export function readRunOptions(given: RunOptions): Read<typeof runOptions> {
+  const options = runOptions.read(given);
   const { out, resume, shard, queue, jobs, memory } = options;
   if (shard) requireShard(shard);
   if (resume && out === undefined) {
@@ -96,6 +71,7 @@ export function requireFitting(options: RunOptions): void {
     });
   }
   if (out !== undefined) requireUsableFolder(out, resume);
+  return options;
 }
 
 /** Sums up a run, and writes its report. */
