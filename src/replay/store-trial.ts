@@ -1,14 +1,17 @@
 // One trial as a run folder of its own, so that `replay` can repeat what a probe has found.
 import { resolve } from 'node:path';
 import { VERSION } from '../base/package.js';
-import type { Case } from '../cases/case.js';
-import type { CaseSource } from '../cases/source.js';
+import { initialLabels, referenceLabels, type Case } from '../cases/case.js';
+import { imageFields } from '../cases/channels.js';
+import { given, type CaseSource } from '../cases/source.js';
 import { writeVolume } from '../formats/write.js';
 import { caseRecordOf, RUN_FORMAT, type RunSettings } from '../runs/manifest.js';
 import type { EditorRecord, TrialRecord } from '../runs/trial-record.js';
 import { writeManifest, writeMasks, writeTrial } from '../runs/write.js';
 import type { UserSpec } from '../user/named.js';
 import { USER_RULES_VERSION } from '../user/user.js';
+import type { Image } from '../volume/image.js';
+import { writeLabelFile } from './label-file.js';
 
 export interface StoredTrial {
   readonly theCase: Case;
@@ -21,14 +24,23 @@ export interface StoredTrial {
 }
 
 /** As NRRD, which keeps the geometry in double precision. */
-function writeCase(folder: string, { name, grid, image, reference, initial }: Case): CaseSource {
-  const write = (role: string, volume: Parameters<typeof writeVolume>[1]): string => {
-    const file = resolve(folder, `${role}.nrrd`);
-    writeVolume(file, volume, grid);
+function writeCase(folder: string, theCase: Case): CaseSource {
+  const { name, grid, image, channels, labels, labelName } = theCase;
+  function written(stem: string, write: (file: string) => void): string {
+    const file = resolve(folder, `${stem}.nrrd`);
+    write(file);
     return file;
-  };
-  const masks = { reference: write('reference', reference), initial: write('initial', initial) };
-  return { name, ...masks, ...(image && { image: write('image', image) }) };
+  }
+  const imageFile = (stem: string, voxels: Image): string => written(stem, (file) => writeVolume(file, voxels, grid));
+  const named = channels?.map((channel, i) => ({ name: channel.name, image: imageFile(`image-${i}`, channel.image) }));
+  return given({
+    name,
+    reference: written('reference', (file) => writeLabelFile(file, referenceLabels(theCase), grid)),
+    initial: written('initial', (file) => writeLabelFile(file, initialLabels(theCase), grid)),
+    ...(named ? imageFields(named) : image && { image: imageFile('image', image) }),
+    together: labels && [...labels.names].map(([label, name]) => ({ label, name })),
+    labelName,
+  });
 }
 
 export function storeTrial(folder: string, { theCase, source, editor, user, settings, trial }: StoredTrial): void {

@@ -25,7 +25,7 @@ const fileSource = anySource.extend({
   threshold: z.number().optional(),
   resample: z.boolean().optional(),
   assume: assumeSchema.optional(),
-  ignore: z.int().optional().describe("The reference's label whose voxels are neither scored nor corrected"),
+  labelName: z.string().optional().describe("A data set's name for the label"),
 });
 
 export const caseSourceSchema = z.union([fileSource, anySource.extend({ generate: generateSchema })]);

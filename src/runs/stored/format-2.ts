@@ -21,7 +21,7 @@ const ofAnySource = {
 const fileSource = format1.fileSource.extend({
   ...ofAnySource,
   assume: z.record(z.string(), z.string()).optional(),
-  ignore: z.int().optional(),
+  labelName: z.string().optional(),
   channels: z.array(z.looseObject({ name: z.string(), image: z.string(), channel: z.int().optional() })).optional(),
 });
 
