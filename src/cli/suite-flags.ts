@@ -27,6 +27,7 @@ export interface SuiteFlags
   readonly viewReward?: number;
   readonly views?: View[];
   readonly steps?: number;
+  readonly maxSeconds?: number;
   readonly seed?: number[];
   readonly stopAt?: number;
   readonly target?: number;
@@ -136,6 +137,11 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
     .option('--views <list>', `the views to draw in (default: ${VIEWS.join(',')})`, choices(VIEWS))
     .optionsGroup('Trials:')
     .option('--steps <n>', `the most corrections in a trial (default: ${steps})`, wholeNumberFrom(1))
+    .option(
+      '--max-seconds <seconds>',
+      "the most that a user spends on a trial, without the editor's time",
+      positiveNumber,
+    )
     .option('--seed <n>', 'the seed, or several as in 1,2,3 (default: 0)', seeds)
     .option('--stop-at <jaccard>', 'stop a trial at this overlap', numberFrom(0, 1));
   if (!scored) return command.optionsGroup('Options:');
@@ -190,6 +196,7 @@ export function suiteOptionsOf(suite: string | undefined, flags: SuiteFlags): Su
     users: named.length > 0 ? named : undefined,
     weights: { alpha, beta, gamma, view_reward: flags.viewReward },
     seeds: flags.seed,
+    max_seconds: flags.maxSeconds,
     stop_at: flags.stopAt,
     open_timeout: flags.openTimeout,
     graphic_oracle: flags.graphicOracle,

@@ -47,6 +47,7 @@ const OF_LABEL_MAPS: Columns<StepRecord> = {
   label: ({ action }) => action?.label,
   collateral_mm3: ({ collateral }) => collateral && sum(collateral.map(({ mm3 }) => mm3)),
 };
+const OF_TIME: Columns<StepRecord> = { seconds: ({ effort }) => effort.seconds };
 
 const tagsIn = (cases: readonly Pick<CaseRecord, 'tags'>[]): string[] => [
   ...new Set(cases.flatMap(({ tags = {} }) => Object.keys(tags))),
@@ -62,6 +63,7 @@ export function stepColumns(manifest: Manifest): [string, Columns<StepRecord>[st
     ...(oracles.length > 0 && OF_ORACLES),
     ...(oracles.some(({ kind }) => kind === 'graphic') && OF_GRAPHIC_ORACLE),
     ...(hasLabelMaps(manifest) && OF_LABEL_MAPS),
+    ...OF_TIME,
   };
   const ofTag =
     (tag: string): Columns<StepRecord>[string] =>
@@ -82,7 +84,7 @@ export const LABEL_COLUMNS: Columns<LabelStep & Pick<StepRecord, 'step'>> = {
 
 /** Programs that read a table often ignore letter case, so a tag has to differ from every column in more than that. */
 export function tagProblems(cases: readonly Pick<CaseRecord, 'tags'>[]): InputProblem[] {
-  const names = Object.keys({ ...OF_EVERY_RUN, ...OF_ORACLES, ...OF_GRAPHIC_ORACLE, ...OF_LABEL_MAPS });
+  const names = Object.keys({ ...OF_EVERY_RUN, ...OF_ORACLES, ...OF_GRAPHIC_ORACLE, ...OF_LABEL_MAPS, ...OF_TIME });
   return tagsIn(cases).flatMap((tag) => {
     const taken = names.find((name) => spelling(name) === spelling(tag));
     names.push(tag);

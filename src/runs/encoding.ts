@@ -7,6 +7,7 @@ import { maskOfLabel } from '../volume/label-masks.js';
 import type { Mask } from '../volume/mask.js';
 import { bitsOf, maskOfBits, packedBytes, packedIfRagged } from '../volume/packed.js';
 import {
+  upgradedEffort,
   upgradedMasks,
   upgradedMeasures,
   upgradedTrial,
@@ -105,11 +106,12 @@ function actionOf(stored: StoredStep['action'], grid: Grid): Action | null {
   return { ...stored, interaction: { ...stored.interaction, strokes } };
 }
 
-function stepOf(stored: StoredStep, index: number, grid: Grid): StepRecord {
+function stepOf(stored: StoredStep, index: number, actions: readonly (Action | null)[], grid: Grid): StepRecord {
   if (stored.step !== index || (index > 0 && !stored.action)) throw new Error(`step ${index} is missing`);
   return given({
     ...stored,
-    action: actionOf(stored.action, grid),
+    action: actions[index],
+    effort: upgradedEffort(stored.effort, actions[index], actions[index - 1]),
     change: maskOf(stored.change, grid.size),
     measures: upgradedMeasures(stored.measures),
     oracleDistance: stored.oracleDistance ?? undefined,
@@ -123,9 +125,10 @@ function stepOf(stored: StoredStep, index: number, grid: Grid): StepRecord {
 
 export function decodeTrial(bytes: Uint8Array, grid: Grid): TrialRecord {
   const { steps, failure, ...trial } = upgradedTrial(unpack(bytes));
+  const actions = steps.map(({ action }) => actionOf(action, grid));
   return {
     ...trial,
-    steps: steps.map((step, index) => stepOf(step, index, grid)),
+    steps: steps.map((step, index) => stepOf(step, index, actions, grid)),
     failure: failure && { ...failure, action: actionOf(failure.action, grid) },
   };
 }

@@ -24,6 +24,7 @@ export interface Loop<Seen extends AssessedMasks> {
   readonly recorder: Recorder<Seen>;
   readonly maxSteps: number;
   readonly isGoodEnough: (situation: Seen) => boolean;
+  readonly hasTimeFor?: (move: Move) => boolean;
 }
 
 /** Figure 2 of the sketch-editing paper: measure the mask, let the user act, let the editor answer, and again. */
@@ -39,6 +40,7 @@ export async function correctStepByStep<Seen extends AssessedMasks>(loop: Loop<S
 
     const move = player(situation);
     if (!move) return 'stuck';
+    if (loop.hasTimeFor?.(move) === false) return 'time-limit';
 
     const { interaction, label = ONLY_LABEL, undo } = move;
     if (!undo) given = situation.masks;

@@ -1,4 +1,4 @@
-import { mean } from '../base/summary-statistics.js';
+import { mean, sum } from '../base/summary-statistics.js';
 import { initialLabels, type Case } from '../cases/case.js';
 import type { EditorFailure } from '../editing/host.js';
 import type { AssessedMasks } from '../measures/assess-case.js';
@@ -6,7 +6,7 @@ import { collateralOf } from '../measures/collateral.js';
 import { measureMasks } from '../measures/measure.js';
 import type { Action, StepRecord, TrialRecord } from '../runs/trial-record.js';
 import { CHALLENGE_CLICK_ROUNDS } from '../user/cvpr2025.js';
-import { effortOf, NO_EFFORT } from '../user/effort.js';
+import { effortOf, NO_EFFORT, type Effort } from '../user/effort.js';
 import type { Move, User } from '../user/user.js';
 import { anyLabel, maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { fileSliceOf } from '../volume/lattice.js';
@@ -36,7 +36,7 @@ function challengeSurfaceDice(situation: AssessedMasks): number {
   return mean(values.map(({ surface_dice }) => surface_dice ?? 0));
 }
 
-interface RecorderSettings extends Pick<User, 'isChallenge'> {
+interface RecorderSettings extends Pick<User, 'isChallenge' | 'time' | 'maxSeconds'> {
   /** How long the editor took to make the masks of step 0, where it did. */
   readonly predictionMs?: number;
 }
@@ -65,7 +65,7 @@ export class TrialRecorder implements Recorder<JudgedSituation> {
     steps.push({
       step: steps.length,
       action: cause ? this.actionOf(cause.move) : null,
-      effort: cause ? effortOf(cause.move.interaction, steps.at(-1)?.action?.interaction) : NO_EFFORT,
+      effort: cause ? this.effortOf(cause.move) : NO_EFFORT,
       refused: cause?.edited.refused ?? false,
       change: changeBetween(this.foreground, foreground),
       measures: situation.measures,
@@ -86,6 +86,17 @@ export class TrialRecorder implements Recorder<JudgedSituation> {
       log: this.takeLog(),
       ...(signal && { signal }),
     };
+  }
+
+  /** Whether a move would end within the user's budget of seconds. */
+  hasTimeFor(move: Move): boolean {
+    const { maxSeconds } = this.settings;
+    if (maxSeconds === undefined) return true;
+    return sum(this.steps.map(({ effort }) => effort.seconds)) + this.effortOf(move).seconds <= maxSeconds + 1e-9;
+  }
+
+  private effortOf(move: Move): Effort {
+    return effortOf(move, this.steps.at(-1)?.action?.interaction, this.settings.time);
   }
 
   /** Where the challenge's user has one label and no box, each click is a round. */

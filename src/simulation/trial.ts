@@ -30,7 +30,7 @@ export async function simulateTrial(trial: Trial): Promise<TrialRecord> {
   const opened = await openTrial(host, theCase, { seed: key.seed, options });
 
   const predictionMs = isFailure(opened) ? 0 : opened.editorMs;
-  const recorder = new TrialRecorder(theCase, () => host.takeLog(), { predictionMs, isChallenge: user.isChallenge });
+  const recorder = new TrialRecorder(theCase, () => host.takeLog(), { ...user, predictionMs });
   const measure = caseAssessor(theCase, trial);
   function assess(masks: LabelMasks): JudgedSituation {
     const situation = measure(masks);
@@ -45,16 +45,20 @@ export async function simulateTrial(trial: Trial): Promise<TrialRecord> {
   // Each case has a stream of its own, but no name enters it: every editor meets the same hand.
   const random = seededRandom('user', key.seed, voxelCount(theCase.reference));
   const { session } = opened;
+  const player = user.start({ caseName: key.case, random, accepts: session.info.accepts });
   const stop = await correctStepByStep({
     initial: opened.masks,
     assess,
-    player: user.start({ caseName: key.case, random, accepts: session.info.accepts }),
+    player,
     edit: session.edit,
     recorder,
     maxSteps: trial.steps,
     isGoodEnough: ({ measures, opinion }) =>
       (measures.jaccard ?? 0) >= (stopAt ?? Infinity) ||
-      Boolean(user.isContent?.(measures) || (user.stopsWhenAccepted && opinion.accepted)),
+      Boolean(
+        user.isContent?.(measures) || player.isContent?.(measures) || (user.stopsWhenAccepted && opinion.accepted),
+      ),
+    hasTimeFor: (move) => recorder.hasTimeFor(move),
   });
   const notClosed = await session.close();
   if (notClosed) recorder.failure(notClosed);

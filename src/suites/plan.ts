@@ -99,10 +99,10 @@ export function settingsOf(suite: Suite): RunSettings {
 }
 
 async function usersOf(users: UserEntries, suite: Suite, baseDir: string): Promise<UserSpec[]> {
-  const { weights: { view_reward, ...rest } = {}, views, first } = suite;
+  const { weights: { view_reward, ...rest } = {}, views, first, time, max_seconds: maxSeconds } = suite;
   const weights = given({ ...rest, viewReward: view_reward });
   const specs = (
-    await Promise.all(users.map((entry) => usersOfEntry(entry, baseDir, { weights, views, first })))
+    await Promise.all(users.map((entry) => usersOfEntry(entry, baseDir, { weights, views, first, time, maxSeconds })))
   ).flat();
   requireDistinct(
     'users',

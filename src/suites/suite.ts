@@ -4,7 +4,8 @@ import { InputError } from '../base/input-error.js';
 import { assumeSchema, casesSchema, labelSchema, labelsSchema, startSchema } from '../cases/schema.js';
 import { GESTURES } from '../editing/contract.js';
 import { readYaml } from '../formats/yaml.js';
-import { userSchema, weightsSchema } from '../user/schema.js';
+import { budgetSchema, userSchema, weightsSchema } from '../user/schema.js';
+import { timeSchema } from '../user/time.js';
 import { VIEWS } from '../volume/view.js';
 import { gateSchema, requireSchema } from './gate-keys.js';
 
@@ -61,6 +62,8 @@ export const suiteSchema = z
     seed: z.int().describe('The seed of every trial; by default 0'),
     seeds: z.array(z.int()).min(1).describe('Several seeds, with a trial for each'),
     steps: z.int().min(1).max(MAX_STEPS).describe('The most corrections in a trial; by default 20'),
+    max_seconds: budgetSchema.describe("The most seconds that a user spends on a trial, without the editor's time"),
+    time: timeSchema.describe("The seconds that the users' actions take"),
     stop_at: jaccard.describe('Stop a trial at this Jaccard index'),
     target: jaccard.describe('The Jaccard index to which steps are counted; by default stop_at, or else 0.87'),
     tolerance: z.number().min(0).describe('The tolerance of nsd in mm; by default 2'),

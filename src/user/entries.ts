@@ -1,5 +1,6 @@
 // From the entries of a suite's `users`, or of `--user`, to users.
 import { parse, resolve } from 'node:path';
+import { isModulePath } from '../base/files.js';
 import { InputError } from '../base/input-error.js';
 import { given } from '../cases/source.js';
 import { textHash } from '../editing/script-hash.js';
@@ -9,8 +10,6 @@ import { MAX_INACCURACY_MM, type UserEntry, type UserSettings } from './schema.j
 import { scriptsHash } from './script.js';
 
 type Entry = Exclude<UserEntry, string>;
-
-const isModulePath = (text: string): boolean => /\.[cm]?[jt]s$/i.test(text);
 
 function inaccuracyIn(text: string, entry: string): number {
   const mm = /^\s*(\d+\.?\d*|\.\d+)\s*(mm)?\s*$/i.test(text) ? parseFloat(text) : NaN;
@@ -56,11 +55,11 @@ export async function usersOfEntry(written: UserEntry, baseDir: string, defaults
   const entry = spelledOut(written);
   const { module, script, ...own } = entry;
   if (script !== undefined) {
-    requireOnly(entry, ['name', 'script'], 'a script');
+    requireOnly(entry, ['name', 'script', 'time'], 'a script');
     const path = resolve(baseDir, script);
     return [
       {
-        ...resolveUser({ name: own.name ?? parse(path).base }),
+        ...resolveUser({ name: own.name ?? parse(path).base, time: own.time }, { time: defaults.time }),
         source: { kind: 'script', hash: scriptsHash(path) },
         path,
       },
@@ -69,7 +68,8 @@ export async function usersOfEntry(written: UserEntry, baseDir: string, defaults
   const [{ inaccuracy, ...settings }, origin] = module ? await withModule(own, resolve(baseDir, module)) : [own, {}];
   const { base, first } = resolveUser(settings, defaults);
   if (base === 'cvpr2025') {
-    const allowed = ['name', 'base', 'first', 'inaccuracy', 'stop_at', 'stop_when_accepted', 'views'] as const;
+    const stops = ['stop_at', 'stop_when_accepted', 'max_seconds'] as const;
+    const allowed = ['name', 'base', 'first', 'inaccuracy', 'views', 'time', ...stops] as const;
     requireOnly(given({ ...settings, module }), allowed, 'the user cvpr2025');
     if (first && first !== 'box3d') {
       throw new InputError({

@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../base/input-error.js';
 import type { Random } from '../base/random.js';
 import { loadUserModule } from '../base/user-module.js';
 import { given } from '../cases/source.js';
-import type { Intent, SliceGesture } from '../editing/contract.js';
+import type { Intent, Interaction, SliceGesture } from '../editing/contract.js';
 import { checked } from '../formats/yaml.js';
 import type { StepMeasures } from '../measures/keys.js';
 import { wholeBox, type Box } from '../volume/box.js';
@@ -17,7 +17,10 @@ import { drawingSchema, misplacedVoxel } from './drawing-schema.js';
 import type { Aim } from './gestures/index.js';
 import { shortlist } from './rating.js';
 import { settingsSchema, type UserSettings } from './schema.js';
-import type { User } from './user.js';
+import type { Player, User } from './user.js';
+
+/** Empty when a trial starts, and the same object throughout it. A module keeps in it what it likes. */
+type Memory = Record<string, unknown>;
 
 interface UserScene {
   /** From 1. */
@@ -29,6 +32,9 @@ interface UserScene {
   readonly measures: StepMeasures;
   /** The trial's own generator. */
   readonly random: Random;
+  readonly memory: Memory;
+  /** What the user did in the step before; null at the first. */
+  readonly previous: Interaction | null;
 }
 
 interface SeenError {
@@ -61,7 +67,7 @@ export interface UserModule extends UserSettings {
     scene: UserScene,
   ): z.input<typeof drawingSchema>;
   /** True ends the trial with `target-reached`. */
-  isContent?(measures: StepMeasures): boolean;
+  isContent?(measures: StepMeasures, memory: Memory): boolean;
 }
 
 const REMEDY = 'docs/users.md describes a module.';
@@ -82,8 +88,11 @@ async function loadModule(file: string): Promise<UserModule> {
 export const settingsOfModule = async (file: string): Promise<UserSettings> =>
   settingsSchema.strip().parse(await loadModule(file));
 
-function sceneOf({ step, random, situation: { grid, measures } }: Turn): UserScene {
-  return { step, size: grid.size, spacing: grid.spacingMm, measures, random };
+/** A module within one trial. */
+interface Visit {
+  readonly module: UserModule;
+  readonly file: string;
+  readonly sceneOf: (turn: Turn) => UserScene;
 }
 
 /** Calls one of a module's functions, and blames the module for what it throws or wrongly returns. */
@@ -105,7 +114,7 @@ function answerOf<Answer>(file: string, name: string, schema: z.ZodType<Answer>,
 const rating = z.number();
 
 const errorChoiceOf =
-  (module: UserModule, file: string): UserParts['chooseError'] =>
+  ({ module, file, sceneOf }: Visit): UserParts['chooseError'] =>
   (errors, turn) => {
     const rated = errors.map((item) => {
       const { intent, label, voxels, boundaryVoxels } = item;
@@ -116,7 +125,7 @@ const errorChoiceOf =
   };
 
 const sliceRatingOf =
-  (module: UserModule, file: string): UserParts['rateSlices'] =>
+  ({ module, file, sceneOf }: Visit): UserParts['rateSlices'] =>
   (views, _, turn) => {
     const rated = views.flatMap(({ view, pieces }) => {
       const extent = { firstSlice: pieces[0].slice, lastSlice: pieces[pieces.length - 1].slice };
@@ -131,7 +140,7 @@ const sliceRatingOf =
   };
 
 const drawOf =
-  (module: UserModule, file: string): UserParts['draw'] =>
+  ({ module, file, sceneOf }: Visit): UserParts['draw'] =>
   (aim, { pixels }, turn) => {
     const voxels = voxelsOf(pixels).map(([u, v]) => voxelInSlice([u, v], aim.view, aim.slice));
     const drawing = answerOf(file, 'draw', drawingSchema, () => module.draw?.({ ...aim, voxels }, sceneOf(turn)));
@@ -141,14 +150,31 @@ const drawOf =
   };
 
 /** The parts that a module has functions for. */
-export async function partsOfModule(file: string): Promise<Partial<UserParts & Pick<User, 'isContent'>>> {
-  const module = await loadModule(file);
-  const isContent: User['isContent'] = (measures) =>
-    answerOf(file, 'isContent', z.boolean(), () => module.isContent?.(measures));
-  return given({
-    chooseError: module.rateError && errorChoiceOf(module, file),
-    rateSlices: module.rateSlice && sliceRatingOf(module, file),
-    draw: module.draw && drawOf(module, file),
-    isContent: module.isContent && isContent,
+const partsOf = (visit: Visit): Partial<UserParts> =>
+  given({
+    chooseError: visit.module.rateError && errorChoiceOf(visit),
+    rateSlices: visit.module.rateSlice && sliceRatingOf(visit),
+    draw: visit.module.draw && drawOf(visit),
   });
+
+/** The user that `compose` makes, with the module's functions as its parts and a new memory in each trial. */
+export async function moduleUser(file: string, compose: (parts?: Partial<UserParts>) => User): Promise<User> {
+  const module = await loadModule(file);
+  const start: User['start'] = (trial) => {
+    const memory = {};
+    let previous: Interaction | null = null;
+    function sceneOf({ step, random, situation: { grid, measures } }: Turn): UserScene {
+      return { step, size: grid.size, spacing: grid.spacingMm, measures, random, memory, previous };
+    }
+    const player = compose(partsOf({ module, file, sceneOf })).start(trial);
+    const play: Player = (situation) => {
+      const move = player(situation);
+      previous = move?.interaction ?? previous;
+      return move;
+    };
+    const isContent: Player['isContent'] = (measures) =>
+      answerOf(file, 'isContent', z.boolean(), () => module.isContent?.(measures, memory));
+    return Object.assign(play, { hasMovesPlanned: player.hasMovesPlanned, isContent: module.isContent && isContent });
+  };
+  return { ...compose(), start };
 }

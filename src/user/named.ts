@@ -3,11 +3,12 @@ import { InputError, suggest } from '../base/input-error.js';
 import { given } from '../cases/source.js';
 import { GESTURES, SLICE_GESTURES, type Gesture } from '../editing/contract.js';
 import { VIEWS, type View } from '../volume/view.js';
-import { composeUser } from './compose.js';
+import { composeUser, type UserParts } from './compose.js';
 import { challengeUser } from './cvpr2025.js';
 import { drawGesture, ERROR_PARTS, SLICE_PARTS } from './parts.js';
 import { PAPER_WEIGHTS, type Weights } from './rating.js';
 import type { ErrorRule, SliceRule, UserSettings } from './schema.js';
+import { DEFAULT_TIME, type TimeModel } from './time.js';
 import type { User } from './user.js';
 
 /** Settings for one user, and so with one inaccuracy. */
@@ -57,6 +58,9 @@ export interface UserSpec {
   readonly stopsWhenAccepted: boolean;
   readonly weights: Weights;
   readonly views: readonly View[];
+  readonly maxSeconds?: number;
+  /** Absent where nothing sets a constant of it. */
+  readonly time?: TimeModel;
   /** Where it is more than its settings. The hash is that of the module's text, or of all scripts. */
   readonly source?: { readonly kind: 'module' | 'script'; readonly hash: string };
   /** The source's absolute path, which run.json leaves out. */
@@ -68,6 +72,8 @@ export interface UserDefaults {
   readonly weights?: Partial<Weights>;
   readonly views?: readonly View[];
   readonly first?: Gesture;
+  readonly maxSeconds?: number;
+  readonly time?: Partial<TimeModel>;
 }
 
 function baseNamed(written: string): UserName {
@@ -83,7 +89,8 @@ export function resolveUser(entry: string | OwnSettings, defaults: UserDefaults 
   const base = baseNamed(own.base ?? 'volume');
   const all: OwnSettings = { ...NAMED_USERS[base], ...own };
   const { name = base, gesture = 'sketch', inaccuracy = 0, weights: { view_reward, ...weights } = {} } = all;
-  return {
+  const time = given({ ...defaults.time, ...given(all.time ?? {}) });
+  return given({
     name,
     family: name,
     base,
@@ -104,16 +111,15 @@ export function resolveUser(entry: string | OwnSettings, defaults: UserDefaults 
       ...given<Partial<Weights>>({ ...weights, viewReward: view_reward }),
     },
     views: all.views ?? defaults.views ?? VIEWS,
-  };
+    maxSeconds: all.max_seconds ?? defaults.maxSeconds,
+    time: Object.keys(time).length > 0 ? { ...DEFAULT_TIME, ...time } : undefined,
+  });
 }
 
 /** A user as run.json keeps it. */
 export const userRecordOf = (spec: UserSpec): UserSpec => given({ ...spec, path: undefined });
 
-export async function createUser(spec: UserSpec): Promise<User> {
-  const { source, path = '', stopAt, stopsWhenAccepted } = spec;
-  if (source?.kind === 'script') return (await import('./script.js')).scriptedUser(path);
-  const { isContent, ...ownParts } = source ? await (await import('./module.js')).partsOfModule(path) : {};
+function userOf(spec: UserSpec, ownParts: Partial<UserParts> = {}): User {
   const parts = {
     ...spec,
     chooseError: ERROR_PARTS[spec.error],
@@ -124,7 +130,18 @@ export async function createUser(spec: UserSpec): Promise<User> {
   };
   return {
     ...(spec.base === 'cvpr2025' ? challengeUser(parts) : composeUser(parts)),
-    stopsWhenAccepted,
-    isContent: (measures) => (measures.jaccard ?? 0) >= (stopAt ?? Infinity) || Boolean(isContent?.(measures)),
+    stopsWhenAccepted: spec.stopsWhenAccepted,
+    isContent: ({ jaccard }) => (jaccard ?? 0) >= (spec.stopAt ?? Infinity),
   };
+}
+
+async function actorOf(spec: UserSpec): Promise<User> {
+  const { source, path = '' } = spec;
+  if (!source) return userOf(spec);
+  if (source.kind === 'script') return (await import('./script.js')).scriptedUser(path);
+  return (await import('./module.js')).moduleUser(path, (parts) => userOf(spec, parts));
+}
+
+export async function createUser(spec: UserSpec): Promise<User> {
+  return { ...(await actorOf(spec)), time: spec.time, maxSeconds: spec.maxSeconds };
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { GESTURES } from '../editing/contract.js';
 import { VIEWS } from '../volume/view.js';
+import { timeSchema } from './time.js';
 
 export const MAX_INACCURACY_MM = 100;
 
@@ -21,6 +22,8 @@ export const weightsSchema = z
 
 const gesture = z.enum(GESTURES);
 
+export const budgetSchema = z.number().gt(0).max(1_000_000);
+
 /** What a suite's entry and a module can both say. */
 export const settingsSchema = z
   .strictObject({
@@ -39,6 +42,8 @@ export const settingsSchema = z
     cautious: z.boolean().describe('Undoes a step that lowered the Jaccard index'),
     stop_at: z.number().gt(0).max(1).describe('Stops at this Jaccard index'),
     stop_when_accepted: z.boolean().describe("Stops once the run's oracles accept the mask"),
+    max_seconds: budgetSchema.describe('Stops before an action that would take it past this many seconds'),
+    time: timeSchema.describe("The seconds that its actions take; by default as the suite's"),
     views: z.array(z.enum(VIEWS)).min(1).describe("The views that it looks at; by default the suite's"),
     weights: weightsSchema.describe("How it rates errors and slices; by default as the suite's"),
   })

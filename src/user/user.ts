@@ -3,6 +3,7 @@ import type { Gesture, Intent, Interaction } from '../editing/contract.js';
 import type { CaseSituation } from '../measures/assess-case.js';
 import type { StepMeasures } from '../measures/keys.js';
 import type { View } from '../volume/view.js';
+import type { TimeModel } from './time.js';
 
 /** Rises whenever a named user would act differently on some case. Runs of different versions are not compared. */
 export const USER_RULES_VERSION = 1;
@@ -36,6 +37,8 @@ export interface Player {
   (situation: CaseSituation): Move | null;
   /** Whether it has decided on its next move already, as within an opening. A trial does not stop before that. */
   readonly hasMovesPlanned?: () => boolean;
+  /** Like `User.isContent`, for a decision that draws on what it remembers of this trial. */
+  readonly isContent?: (measures: StepMeasures) => boolean;
 }
 
 export interface User {
@@ -51,6 +54,10 @@ export interface User {
   readonly scriptedSteps?: number;
   /** Whether it stops at a mask with these measures. */
   readonly isContent?: (measures: StepMeasures) => boolean;
+  /** By default `DEFAULT_TIME`. */
+  readonly time?: TimeModel;
+  /** It makes no action that would end later than this, by its time model. */
+  readonly maxSeconds?: number;
   /** `random` is the trial's own generator, and `accepts` lists the gestures that the editor takes. */
   start(trial: { readonly caseName: string; readonly random: Random; readonly accepts: readonly Gesture[] }): Player;
 }

@@ -97,6 +97,28 @@ describe('a module', () => {
     });
   });
 
+  test('keeps a memory through a trial, and starts each trial with an empty one', async () => {
+    const folder = scratch();
+    const text = `export default {
+      rateSlice({ view }, { memory, previous, step }) {
+        memory.steps = step;
+        memory.views ??= new Set();
+        memory.views.add(previous?.view);
+        return memory.views.has(view) ? 0 : 1;
+      },
+      isContent: (_, memory) => memory.steps === 2,
+    }`;
+    writeFileSync(join(folder, 'own.mjs'), text);
+    const user = await createUser((await usersOfEntry('own.mjs', folder, {}))[0]);
+    for (const seed of [0, 1]) {
+      const key = { case: 'case', editor: 'test', user: 'own', seed };
+      const host = inProcessHost(editorThat(() => 'refused'));
+      const { steps, stop } = await simulateTrial({ key, theCase, user, host, steps: 5 });
+      expect(steps.slice(1).map(({ action }) => action.interaction.view)).toEqual(['axial', 'coronal']);
+      expect(stop).toBe('target-reached');
+    }
+  });
+
   test.each([
     { text: 'export default {}', message: /default export/ },
     { text: 'export default 5', message: /own.mjs: expected object/ },

@@ -46,6 +46,8 @@ const user = format1.user.extend({
   gestures: z.array(gesture).optional(),
   first: gesture.nullable().optional(),
   worstLabelFirst: z.boolean().optional(),
+  maxSeconds: z.number().optional(),
+  time: z.record(z.string(), z.number()).optional(),
   person: z.looseObject({ reference: z.enum(['shown', 'hidden']) }).optional(),
 });
 
@@ -75,6 +77,7 @@ const action = format1.action.extend({
 
 const step = format1.step.extend({
   action: action.nullable(),
+  effort: format1.step.shape.effort.extend({ seconds: z.number().optional() }),
   change: mask,
   labels: z.array(z.looseObject({ label: z.int(), change: mask, measures })).optional(),
   surfaceDice: z.number().optional(),

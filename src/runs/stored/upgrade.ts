@@ -2,9 +2,11 @@
 import { z } from 'zod';
 import { given, withDefaults } from '../../cases/source.js';
 import { STEP_MEASURES, type StepMeasures } from '../../measures/keys.js';
+import { effortOf, type Effort } from '../../user/effort.js';
 import { resolveUser, USER_NAMES, type UserSpec } from '../../user/named.js';
 import { RUN_FORMAT, type Manifest } from '../manifest.js';
 import { DEFAULT_SETTINGS } from '../settings.js';
+import type { Action } from '../trial-record.js';
 import * as format1 from './format-1.js';
 import * as format2 from './format-2.js';
 
@@ -37,6 +39,15 @@ export function upgradedManifest(json: unknown): Manifest {
 export const upgradedMasks = (json: unknown): StoredMasks => format2.masks.parse(json);
 
 export const upgradedTrial = (json: unknown): StoredTrial => format2.trial.parse(json);
+
+/** A step that was stored without seconds gets them from its action, by the default time model. */
+export function upgradedEffort(
+  stored: StoredTrial['steps'][number]['effort'],
+  action: Action | null,
+  previous?: Action | null,
+): Effort {
+  return { ...stored, seconds: stored.seconds ?? (action ? effortOf(action, previous?.interaction).seconds : 0) };
+}
 
 /** A measure that was added after the run was made is unknown. */
 export const upgradedMeasures = (stored: z.output<typeof format1.measures>): StepMeasures =>
