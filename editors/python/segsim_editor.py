@@ -14,7 +14,9 @@ x grows to the patient's left, y to the back, z to the head.
 
 from __future__ import annotations
 
+import bdb
 import json
+import math
 import os
 import sys
 import traceback
@@ -26,7 +28,7 @@ from typing import Any, Callable, TextIO, Union
 
 import numpy as np
 
-__all__ = ["REFUSED", "Case", "Editor", "Interaction", "Stroke", "serve"]
+__all__ = ["REFUSED", "Case", "Editor", "Interaction", "Stroke", "gesture_mask", "intensity_window", "serve"]
 
 REFUSED = "refused"
 """Return this to keep the mask as it is. It is no failure."""
@@ -105,20 +107,61 @@ class Case:
 
     @cached_property
     def initial_mask_zyx(self) -> np.ndarray:
-        return _read_nrrd(self._request["mask"], self.shape_zyx)
+        return read_nrrd(self._request["mask"], self.shape_zyx)
 
     def _image(self, path: str) -> np.ndarray:
         """The sessions of a case's labels share one array, so none of them may write to it."""
         if "session" not in self._request:
-            return _read_nrrd(path, self.shape_zyx)
+            return read_nrrd(path, self.shape_zyx)
         image = _shared_images.get(path)
         if image is None:
-            image = _shared_images[path] = _read_nrrd(path, self.shape_zyx)
+            image = _shared_images[path] = read_nrrd(path, self.shape_zyx)
             image.flags.writeable = False
         return image
 
 
 _shared_images: weakref.WeakValueDictionary[str, np.ndarray] = weakref.WeakValueDictionary()
+
+
+def gesture_mask(
+    interaction: Interaction,
+    shape_zyx: Sequence[int],
+    spacing_zyx_mm: Sequence[float] = (1, 1, 1),
+    width_mm: float = 0,
+) -> np.ndarray:
+    """The voxels that a gesture covers, as booleans on the whole grid.
+
+    A box, a box3d and a lasso are filled. Any other stroke is drawn in its slice with a round brush that is `width_mm`
+    wide, and at least one voxel.
+    """
+    covered_zyx = np.zeros(shape_zyx, bool)
+    if interaction.kind in ("box", "box3d"):
+        covered_zyx[tuple(slice(at.min(), at.max() + 1) for at in interaction.drawn_zyx)] = True
+        return covered_zyx
+    plane = covered_zyx[interaction.plane_zyx]
+    outlines = [np.delete(stroke.voxels_zyx, interaction.axis_zyx, axis=1) for stroke in interaction.strokes]
+    if interaction.kind == "lasso":
+        # By the even-odd rule, each crossing of a row by the outline turns over the rest of that row.
+        for outline in outlines:
+            for (v0, u0), (v1, u1) in map(sorted, zip(outline.tolist(), np.roll(outline, 1, axis=0).tolist())):
+                for v in range(v0, v1):
+                    plane[v, math.ceil(u0 + (v - v0) * (u1 - u0) / (v1 - v0)) :] ^= True
+    radius_mm = 0 if interaction.kind == "lasso" else width_mm / 2
+    pixel_mm = np.delete(spacing_zyx_mm, interaction.axis_zyx)
+    reach = np.minimum(np.floor(radius_mm / pixel_mm), plane.shape).astype(int)
+    brush = np.argwhere(np.ones(2 * reach + 1)) - reach
+    brush = brush[((brush * pixel_mm) ** 2).sum(axis=1) <= radius_mm**2]
+    for centre in np.concatenate(outlines):
+        pixels = centre + brush
+        plane[tuple(pixels[((pixels >= 0) & (pixels < plane.shape)).all(axis=1)].T)] = True
+    return covered_zyx
+
+
+def intensity_window(image: np.ndarray, level: float, width: float) -> np.ndarray:
+    """Maps a window, such as level 40 and width 400 for soft tissue in a CT, to 0…1, and clips other intensities."""
+    if not width > 0:
+        raise ValueError(f"a window's width must be above 0, but it is {width}")
+    return np.asarray(np.clip((image.astype(np.float32) - level) / width + 0.5, 0, 1), np.float32)
 
 
 @dataclass(frozen=True)
@@ -139,14 +182,22 @@ class Editor:
 
     def serve(self) -> None:
         """Answers segsim until it closes stdin."""
-        requests, answers = _take_over_stdio()
-        responder = Responder(self)
+        is_debugged = "SEGSIM_DEBUG_STEP" in os.environ
+        requests, answers = _take_over_stdio(is_debugged)
+        responder = Responder(self, int(os.environ.get("SEGSIM_DEBUG_STEP", 0)))
         for line in requests:
             try:
                 answer = responder.answer(json.loads(line))
+            except bdb.BdbQuit:
+                hint = "the debugger was quit" if is_debugged else "a breakpoint needs segsim replay --debug"
+                answer = {"type": "error", "message": hint}
             except Exception as error:
                 traceback.print_exc()
                 answer = error_answer(error)
+                if is_debugged:
+                    import pdb
+
+                    pdb.post_mortem()
             sys.stdout.flush()
             sys.stderr.flush()
             print(json.dumps(answer), file=answers, flush=True)
@@ -189,8 +240,10 @@ def error_answer(error: BaseException) -> Message:
 class Responder:
     """An editor's side of the protocol, whichever way the messages travel."""
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, debug_step: int = 0) -> None:
+        """`breakpoint()` does nothing in the steps before `debug_step`."""
         self._editor = editor
+        self._debug_step = debug_step
         self._sessions: dict[int | None, tuple[Case, Any]] = {}
         self._mirror: _Mirror | None = None
 
@@ -210,7 +263,13 @@ class Responder:
             getattr(session, "close", lambda: None)()
             return {"type": "closed"}
         if kind in ("start", "edit"):
-            is_done = (self._start if kind == "start" else self._edit)(*self._sessions[number], request)
+            hook = sys.breakpointhook
+            if request.get("step", 0) < self._debug_step:
+                sys.breakpointhook = lambda *_, **__: None
+            try:
+                is_done = (self._start if kind == "start" else self._edit)(*self._sessions[number], request)
+            finally:
+                sys.breakpointhook = hook
             return {"type": "done" if is_done else "refused"}
         raise ValueError(f"unknown request {kind!r}")
 
@@ -232,7 +291,7 @@ class Responder:
             case.prompts.pop()
         case.prompts.append(interaction)
         if "changes" not in request:
-            mask_zyx = _checked(session.edit(_read_nrrd(request["mask"], case.shape_zyx), interaction), case, "edit")
+            mask_zyx = _checked(session.edit(read_nrrd(request["mask"], case.shape_zyx), interaction), case, "edit")
             if mask_zyx is not None:
                 _write_cropped(request["output"], self._as_labels(mask_zyx), case)
             return mask_zyx is not None
@@ -324,11 +383,14 @@ class _Mirror:
                 yield block
 
 
-def _take_over_stdio() -> tuple[TextIO, TextIO]:
+def _take_over_stdio(is_debugged: bool) -> tuple[TextIO, TextIO]:
     """Keeps stdin and stdout for the protocol. What the editor, C code or a child process prints goes to the log."""
     requests, answers = open(os.dup(0), encoding="utf-8"), open(os.dup(1), "w", encoding="utf-8")
-    with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
+    # For a debugger, segsim passes its own stdin on as file descriptor 3.
+    with open(3 if is_debugged else os.devnull, "rb", closefd=not is_debugged) as keyboard:
+        os.dup2(keyboard.fileno(), 0)
+    if os.environ.get("PYTHONBREAKPOINT") == "segsim_debug.set_trace":
+        del os.environ["PYTHONBREAKPOINT"]
     os.dup2(2, 1)
     answers.write("\n")  # Ends any line that an import left unfinished.
     return requests, answers
@@ -357,7 +419,7 @@ def _rows_zyx(voxels_xyz: Sequence[Sequence[int]]) -> np.ndarray:
     return np.array([voxel[::-1] for voxel in voxels_xyz], dtype=np.intp).reshape(-1, 3)
 
 
-def _read_nrrd(path: str, shape_zyx: tuple[int, ...]) -> np.ndarray:
+def read_nrrd(path: str, shape_zyx: tuple[int, ...]) -> np.ndarray:
     """Reads the one kind of NRRD that segsim sends: raw, little-endian, with an attached header."""
     with open(path, "rb") as file:
         lines = iter(lambda: file.readline().decode().strip(), "")
@@ -376,17 +438,23 @@ def _write_cropped(path: str, mask_zyx: np.ndarray, case: Case) -> None:
         start_zyx.append(first)
     steps_mm = np.reshape(case.direction_xyz, (3, 3)) * case.spacing_zyx_mm[::-1]
     origin_mm = case.origin_lps_mm + steps_mm @ start_zyx[::-1]
-    header = [
+    with open(path, "wb") as file:
+        file.write(nrrd_header(mask_zyx, steps_mm, origin_mm))
+        file.write(mask_zyx.astype(mask_zyx.dtype.newbyteorder("<")).tobytes())
+
+
+def nrrd_header(volume_zyx: np.ndarray, steps_mm: np.ndarray, origin_mm: np.ndarray) -> bytes:
+    """For raw little-endian voxels. The columns of `steps_mm` are one voxel's step along x, y and z, in LPS."""
+    name = volume_zyx.dtype.name
+    lines = [
         "NRRD0004",
-        f"type: {mask_zyx.dtype.name}",
+        "type: " + {"float32": "float", "float64": "double"}.get(name, name),
         "dimension: 3",
         "space: left-posterior-superior",
-        "sizes: {} {} {}".format(*mask_zyx.shape[::-1]),
+        "sizes: {} {} {}".format(*volume_zyx.shape[::-1]),
         "space directions: " + " ".join("({},{},{})".format(*step) for step in steps_mm.T.tolist()),
         "space origin: ({},{},{})".format(*origin_mm.tolist()),
         "endian: little",
         "encoding: raw",
     ]
-    with open(path, "wb") as file:
-        file.write("\n".join([*header, "", ""]).encode())
-        file.write(mask_zyx.astype(mask_zyx.dtype.newbyteorder("<")).tobytes())
+    return "\n".join([*lines, "", ""]).encode()

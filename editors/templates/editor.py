@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from segsim_editor import REFUSED, Case, Interaction, serve
+from segsim_editor import REFUSED, Case, Editor, Interaction
 
 
 def edit(mask_zyx: np.ndarray, interaction: Interaction, case: Case) -> np.ndarray | str:
@@ -27,5 +27,7 @@ def edit(mask_zyx: np.ndarray, interaction: Interaction, case: Case) -> np.ndarr
     return mask_zyx
 
 
+editor = Editor(edit, name="my-editor", version="1", accepts=["sketch"], options={"max_pixels": 5000})
+
 if __name__ == "__main__":
-    serve(edit, name="my-editor", version="1", accepts=["sketch"], options={"max_pixels": 5000})
+    editor.serve()

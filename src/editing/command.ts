@@ -11,7 +11,7 @@ export interface Command {
 
 const SCRIPT = /^\S.{0,200}\.([cm]?[jt]s|py|sh|r|jl|m)$/i;
 /** One in a project's own environment differs from machine to machine. */
-const INTERPRETER = /\/(python|pypy|node|java|julia|Rscript)[\d.]*(\.exe)?$/i;
+const INTERPRETER = /[/\\](python|pypy|node|java|julia|Rscript)[\d.]*(\.exe)?$/i;
 const MOST_HASHED_BYTES = 256 * 2 ** 20;
 
 function isExecutable(file: string): boolean {
@@ -23,12 +23,17 @@ function isExecutable(file: string): boolean {
   }
 }
 
-function requireProgram(program: string, cwd: string): void {
+function requireProgram(program: string, cwd: string, line: string): void {
   // Windows has rules of its own for finding a program, and applies them when it starts one.
   if (process.platform === 'win32') return;
   const isPath = program.includes('/');
   const folders = isPath ? ['.'] : (process.env.PATH ?? '').split(delimiter);
   if (folders.some((folder) => isExecutable(resolve(cwd, folder, program)))) return;
+  const [windowsPath] = /^[^\s'"]*\\\w\S*/.exec(line.trim()) ?? [];
+  if (windowsPath) {
+    const remedy = 'Only on Windows does a backslash separate folders. Write / in its place.';
+    throw new InputError({ problem: `the program "${windowsPath}" is not in ${cwd}`, remedy });
+  }
   const file = resolve(cwd, program);
   if (isPath && existsSync(file)) {
     const remedy = 'Make it so with chmod +x, or put its interpreter before it.';
@@ -40,9 +45,11 @@ function requireProgram(program: string, cwd: string): void {
   throw new InputError({ problem: `the program "${program}" is not ${isPath ? `in ${cwd}` : 'on the PATH'}`, remedy });
 }
 
-function wordsOf(line: string): string[] {
+/** Splits a command as a POSIX shell does. On Windows a backslash separates folders, so there it escapes nothing. */
+export function wordsOf(line: string, platform: NodeJS.Platform = process.platform): string[] {
+  const doubled = (part: string): string => (part.startsWith("'") ? part : part.replaceAll('\\', '\\\\'));
   try {
-    return split(line);
+    return split(platform === 'win32' ? line.replace(/'[^']*'|"[^"]*"|[^'"]+/g, doubled) : line);
   } catch (error) {
     const problem = `the command "${line}" cannot be split into words (${messageOf(error)})`;
     throw new InputError({ problem, remedy: 'Close its quotes.' });
@@ -53,7 +60,7 @@ function wordsOf(line: string): string[] {
 export function commandOf(line: string, cwd: string, after: string): string[] {
   const command = wordsOf(line);
   if (!command[0]) throw new InputError({ problem: `no command follows "${after}"`, remedy: 'Add one.' });
-  requireProgram(command[0], cwd);
+  requireProgram(command[0], cwd, line);
   return command;
 }
 
@@ -73,7 +80,7 @@ function requireScript({ command, cwd }: Command): void {
 function scriptOf({ command, cwd }: Command): string | undefined {
   const ownProgram = command
     .slice(0, 1)
-    .filter((word) => word.includes('/') && !isAbsolute(word) && !INTERPRETER.test(word));
+    .filter((word) => /[/\\]/.test(word) && !isAbsolute(word) && !INTERPRETER.test(word));
   return [...command.filter((word) => SCRIPT.test(word)), ...ownProgram]
     .map((word) => resolve(cwd, word))
     .find((file) => {

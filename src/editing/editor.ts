@@ -28,6 +28,7 @@ export type {
   Patch,
   Stroke,
 } from './contract.js';
+export { gestureMask, intensityWindow, promptsSoFar } from './prompts.js';
 export { lowerEnvelope, squaredDistanceTransform } from '../kernels/distance-transform.js';
 export { boxAround, growBox, type Box } from '../volume/box.js';
 export { offsetOf, type GridSize, type PointLpsMm, type SpacingMm, type Voxel } from '../volume/grid.js';

@@ -32,6 +32,8 @@ export interface EditorKind<Launch extends { readonly kind: string }> {
   arguments?(launch: Launch): readonly string[];
   /** Called once it has failed to start. Throws an InputError where the cause is a mistake in the SPEC. */
   explainFailure?(launch: Launch): void;
+  /** The launch with which a debugger can stop in a step. Absent where the kind has none. */
+  debugged?(launch: Launch, step: number): Launch;
   /** What `replay` needs as `--editor` and `--editor-dir` to start it from the working folder. By default the SPEC. */
   replay?(launch: Launch, spec: string): { readonly spec: string; readonly folder?: string };
 }

@@ -3,6 +3,7 @@ import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:chi
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import spawnAnywhere from 'cross-spawn';
 import { onFile } from '../base/files.js';
 
 export interface ProcessGroup {
@@ -37,15 +38,19 @@ function killGroup(pid: number): void {
   }
 }
 
+/** A new temporary folder that only this user can read. */
+export const privateFolder = (): string => onFile(`${tmpdir()} (TMPDIR)`, () => mkdtempSync(join(tmpdir(), 'segsim-')));
+
 /** `options` may be a function of the private folder, which can fill it before the process starts. */
 export function startProcessGroup(
   [program, ...args]: readonly string[],
   options: SpawnOptions | ((folder: string) => SpawnOptions),
 ): ProcessGroup {
-  const folder = onFile(`${tmpdir()} (TMPDIR)`, () => mkdtempSync(join(tmpdir(), 'segsim-')));
+  const folder = privateFolder();
   let leader: ChildProcess;
   try {
-    leader = spawn(program, args, {
+    // Unlike Node's own, this spawn also starts .cmd and .bat programs on Windows.
+    leader = spawnAnywhere(program, args, {
       ...(typeof options === 'function' ? options(folder) : options),
       detached: !IS_WINDOWS,
     });

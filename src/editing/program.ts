@@ -2,6 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readLines, splitLine } from './lines.js';
 import type { Log } from './log.js';
+import { endOf } from './process-end.js';
 import { startProcessGroup, type ProcessGroup } from './process-group.js';
 
 export interface Message {
@@ -19,6 +20,8 @@ export interface ProgramLaunch {
   readonly answers: Readonly<Record<string, readonly string[]>>;
   /** `lines`: a JSON object a line on stdin and stdout. `ipc`: a Node script that calls `serve`; takes typed arrays. */
   readonly channel: 'lines' | 'ipc';
+  /** For a debugger: its stderr is ours, and it can read our stdin as file descriptor 3. Only with `lines`. */
+  readonly hasTerminal?: boolean;
 }
 
 /** The program crashed, hung, reported an error or broke its protocol. */
@@ -38,7 +41,7 @@ export const UNFLUSHED =
   ': the answer came only when its input was closed, so its output seems not to be flushed. Flush stdout after each line or, if it is just slow, allow more time';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-/** How long a program may take to exit by itself, and a dead one's pipes to empty. */
+/** How long a program may take to exit by itself. */
 const GRACE_MS = 1000;
 
 /** The value of `promise`, or null once the time is up. */
@@ -65,11 +68,12 @@ export class Program {
     private readonly launch: ProgramLaunch,
     private readonly log: Log,
   ) {
-    const { command, cwd, env, channel } = launch;
+    const { command, cwd, env, channel, hasTerminal } = launch;
     this.group = startProcessGroup(command, {
       cwd,
       env,
-      stdio: channel === 'ipc' ? ['ignore', 'pipe', 'pipe', 'ipc'] : 'pipe',
+      stdio:
+        channel === 'ipc' ? ['ignore', 'pipe', 'pipe', 'ipc'] : hasTerminal ? ['pipe', 'pipe', 'inherit', 0] : 'pipe',
       serialization: 'advanced',
     });
     const { leader } = this.group;
@@ -86,6 +90,10 @@ export class Program {
   /** A private folder for files that are passed to the program. It lasts until `stop`, `kill` or a failure. */
   get folder(): string {
     return this.group.folder;
+  }
+
+  get pid(): number | undefined {
+    return this.group.leader.pid;
   }
 
   /** Throws a ProgramFailure for anything but one of the request's answers. Only after `error` does the process live on. */
@@ -185,16 +193,7 @@ export class Program {
   }
 
   private async watch(): Promise<void> {
-    const { leader } = this.group;
-    const drained = new Promise((resolve) => leader.once('close', resolve));
-    const end = await new Promise<string>((resolve) => {
-      leader.on('error', (error) => resolve(`could not be started (${error.message})`));
-      leader.once('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
-    });
-    // Its children hold the pipes open for as long as they live.
-    this.group.kill();
-    await within(GRACE_MS, drained);
-    for (const stream of leader.stdio) stream?.destroy();
+    const end = await endOf(this.group);
     this.log.add(this.stdoutLines?.flush() ?? '');
     this.end = end;
     this.waiting?.(end);

@@ -21,12 +21,15 @@ export function resolveEditor(spec: string, baseDir: string, settings: LaunchSet
     const launch = kind.resolve(spec, cwd, settings);
     if (launch) return launch;
   }
+  throw new InputError({ problem: `there is no editor "${spec}"`, remedy: remedyFor(spec, cwd) });
+}
+
+function remedyFor(spec: string, cwd: string): string {
+  if (/^https?:\/\//i.test(spec)) return "Put the server's kind before its URL: nninteractive:URL or monailabel:URL.";
   const path = resolve(cwd, spec);
   const isFile = existsSync(path) && statSync(path).isFile();
   const asProgram = extname(spec) === '.py' && !/\s/.test(spec) ? `python3 ${spec}` : spec;
-  const remedy =
-    isFile || /[\s./]/.test(spec)
-      ? `Give a .js or .ts module, or run a program with --editor ${quote(EXEC + asProgram)}.`
-      : `${suggest(spec, BUILT_IN_EDITORS)} Or give a module's path, or exec:COMMAND.`;
-  throw new InputError({ problem: `there is no editor "${spec}"`, remedy });
+  return isFile || (/[\s./]/.test(spec) && !/^[\w-]{2,}:/.test(spec))
+    ? `Give a .js or .ts module, or run a program with --editor ${quote(EXEC + asProgram)}.`
+    : `${suggest(spec, BUILT_IN_EDITORS)} Or give a module's path, exec:COMMAND, nninteractive:URL, monailabel:URL or cvpr2025:COMMAND.`;
 }

@@ -1,35 +1,43 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { readText, writeWhole } from '../base/files.js';
 import { InputError } from '../base/input-error.js';
-import { packageFile } from '../base/package.js';
+import { packageFile, VERSION } from '../base/package.js';
+import { initOptions, type InitOptions, type Language, type Starter } from '../schemas/init.js';
+
+export type { InitOptions, Language, Starter };
 
 const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 
-/** The helper is copied too, so that the user's IDE and type checker find it. */
+/** Each file with its source in editors/. The helper is copied, so that the editor also runs without the package. */
 const STARTERS = {
-  typescript: { editor: 'editor.ts', files: ['templates/editor.ts'] },
-  python: { editor: `exec:${PYTHON} editor.py`, files: ['templates/editor.py', 'python/segsim_editor.py'] },
+  typescript: { editor: 'editor.ts', files: { 'editor.ts': 'templates/editor.ts' }, extras: {} },
+  python: {
+    editor: `exec:${PYTHON} editor.py`,
+    files: { 'editor.py': 'templates/editor.py', 'segsim_editor.py': 'python/segsim_editor.py' },
+    extras: { 'test_editor.py': 'templates/test_editor.py', '.github/workflows/segsim.yml': 'templates/python-ci.yml' },
+  },
 };
 
-export type Language = keyof typeof STARTERS;
-
-export interface Starter {
-  readonly files: readonly string[];
-  /** The editor's spec, from within the folder. */
-  readonly editor: string;
-}
-
-/** Writes suite.yaml and an editor to start from. It overwrites nothing. */
-export function init(folder: string, language: Language = 'typescript'): Starter {
-  const { editor, files } = STARTERS[language];
-  const copies = ['templates/suite.yaml', ...files].map((source) => ({
-    file: join(folder, basename(source)),
-    text: readText(packageFile(`editors/${source}`), 1).replace('spec: EDITOR', `spec: ${editor}`),
-  }));
+/** Writes suite.yaml and an editor to start from, and for Python a test and a CI file too. It overwrites nothing. */
+export function init(folder: string, options: Language | InitOptions = {}): Starter {
+  const { language = 'typescript' } = initOptions.read(typeof options === 'string' ? { language: options } : options);
+  if (typeof folder !== 'string') {
+    throw new InputError({ problem: 'init takes a folder first', remedy: 'Call init(folder, { language }).' });
+  }
+  const { editor, files, extras } = STARTERS[language];
+  const copiesOf = (sources: Record<string, string>): { file: string; text: string }[] =>
+    Object.entries(sources).map(([name, source]) => ({
+      file: join(folder, name),
+      text: readText(packageFile(`editors/${source}`), 1)
+        .replace('spec: EDITOR', `spec: ${editor}`)
+        .replaceAll('segsim-VERSION', `segsim-${VERSION}`),
+    }));
+  const needed = copiesOf({ 'suite.yaml': 'templates/suite.yaml', ...files });
   const remedy = 'Move it away, or give init another folder.';
-  const taken = copies.filter(({ file }) => existsSync(file));
+  const taken = needed.filter(({ file }) => existsSync(file));
   if (taken.length > 0) throw new InputError(taken.map(({ file }) => ({ file, problem: 'it exists already', remedy })));
+  const copies = [...needed, ...copiesOf(extras).filter(({ file }) => !existsSync(file))];
   for (const { file, text } of copies) writeWhole(file, text);
   return { files: copies.map(({ file }) => file), editor };
 }

@@ -1,7 +1,7 @@
-import { InputError, type Warn } from '../base/input-error.js';
-import { referenceLabels } from '../cases/case.js';
+import { InputError } from '../base/input-error.js';
+import { referenceLabels, type Case } from '../cases/case.js';
 import type { Interaction } from '../editing/contract.js';
-import { findCase, findTrial, type StepChoice } from '../replay/find-step.js';
+import { findCase, findTrial } from '../replay/find-step.js';
 import { actionAt, stepsUpTo, type HostedEditor } from '../simulation/repeat.js';
 import {
   givenAt,
@@ -17,41 +17,29 @@ import { placeOf } from '../gate/verdict.js';
 import type { Manifest } from '../runs/manifest.js';
 import { openRun } from '../runs/open.js';
 import { Hosts } from '../editing/hosts.js';
+import { debuggedLaunch } from '../editing/kinds.js';
+import { resolveEditor } from '../editing/spec.js';
+import type { Read } from '../schemas/options.js';
+import { replayOptions, type ReplayOptions } from '../schemas/replay.js';
 import { labelledInteraction } from '../runs/trial-record.js';
-import { planEditors, type OptionOverrides } from '../suites/plan-editors.js';
-import { differingVoxels } from '../volume/label-masks.js';
+import { planEditors, spelledOut } from '../suites/plan-editors.js';
+import { differingVoxels, type LabelMasks } from '../volume/label-masks.js';
 import { voxelCount } from '../volume/mask.js';
 
-export interface ReplayOptions extends StepChoice {
-  /** A run folder or a baseline. */
-  readonly run: string;
-  /** A new or empty folder, or that of an earlier replay. */
-  readonly out: string;
-  /** The editor that answers the step. Without one the recorded answer is given: no recorded command is ever run. */
-  readonly editor?: string;
-  /** The folder from which the editor's path or command starts; by default the working folder. */
-  readonly editorDir?: string;
-  /** They override the recorded options. */
-  readonly options?: OptionOverrides;
-  /** Recorded options that the editor is not given. */
-  readonly dropOptions?: readonly string[];
-  /** The earlier steps that the editor is given first; by default all. */
-  readonly history?: readonly number[];
-  /** Find the fewest earlier steps that lead to the same fault. */
-  readonly shrink?: boolean;
-  /** Says where the inputs are, if they have moved. */
-  readonly suite?: string;
-  readonly warn?: Warn;
-}
+export type { ReplayOptions };
 
-function historyOf({ step, history, shrink, editor, editorDir, options, dropOptions }: ReplayOptions): number[] {
-  const [flag] =
-    Object.entries({ shrink, history, option: options, 'drop-option': dropOptions, 'editor-dir': editorDir }).find(
-      ([, value]) => value,
-    ) ?? [];
+type Settings = Read<typeof replayOptions>;
+
+function historyOf({ step, history, shrink, debug, editor, editor_dir, options, drop_options }: Settings): number[] {
+  const needEditor = { shrink, history, debug, option: options, 'drop-option': drop_options, 'editor-dir': editor_dir };
+  const [flag] = Object.entries(needEditor).find(([, value]) => value) ?? [];
   if (editor === undefined && flag) {
     const remedy = 'Give --editor too: the command that is stored in a run is never executed.';
     throw new InputError({ problem: `--${flag} needs an editor to run`, remedy });
+  }
+  if (debug && shrink) {
+    const remedy = 'Shrink first, and then give the steps that it finds as --history.';
+    throw new InputError({ problem: '--debug does not go with --shrink', remedy });
   }
   const earlier = stepsUpTo(Math.max(step - 1, 0));
   const stray = history?.find((each) => !earlier.includes(each));
@@ -64,21 +52,28 @@ function historyOf({ step, history, shrink, editor, editorDir, options, dropOpti
 
 /** Lends `use` the editor, with those recorded options that it knows. */
 async function withEditor<Result>(
-  { editorDir = '.', options = {}, dropOptions = [] }: ReplayOptions,
+  { editor_dir = '.', options = {}, drop_options = [], debug, step, warn = console.warn }: Settings,
   spec: string,
   { settings, editors }: Manifest,
   name: string,
   use: (editor: HostedEditor) => Promise<Result>,
 ): Promise<Result> {
-  const hosts = new Hosts({ editMs: settings.timeoutMs, openMs: settings.openTimeoutMs });
+  const recorded = Object.entries(editors.find((each) => each.name === name)?.options ?? {}).filter(
+    ([key]) => !drop_options.includes(key),
+  );
+  // An option may choose what is started, as the model of a MONAI Label server does.
+  const overrides = Object.entries(options).map(([key, values]) => [key, [values].flat()[0]]);
+  const plain = resolveEditor(spelledOut(spec).spec, editor_dir, {
+    options: Object.fromEntries([...recorded, ...overrides]),
+  });
+  const launch = debug ? debuggedLaunch(plain, step) : plain;
+  const [editMs, openMs] = debug ? [Infinity, Infinity] : [settings.timeoutMs, settings.openTimeoutMs];
+  const hosts = new Hosts({ editMs, openMs }, warn);
   try {
-    const [planned] = await planEditors([spec], editorDir, options, (launch) => hosts.greet(launch));
+    const [planned] = await planEditors([spec], editor_dir, options, () => hosts.greet(launch));
     const known = planned.info?.options;
-    const recorded = Object.entries(editors.find((each) => each.name === name)?.options ?? {});
-    const kept = Object.fromEntries(
-      recorded.filter(([key]) => !dropOptions.includes(key) && (!known || Object.hasOwn(known, key))),
-    );
-    return await use({ host: hosts.of(planned.launch), options: { ...kept, ...planned.options } });
+    const kept = Object.fromEntries(recorded.filter(([key]) => !known || Object.hasOwn(known, key)));
+    return await use({ host: hosts.of(launch), options: { ...kept, ...planned.options } });
   } finally {
     await hosts.stop();
   }
@@ -106,11 +101,19 @@ function summaryOf(
   };
 }
 
-/** Repeats one step of a run, and writes its masks and its stroke on the grid of the user's own file. */
-export async function replay(options: ReplayOptions): Promise<Replay> {
+/** A replay with what it holds in memory, on the case's grid. */
+export interface ReplayedStep {
+  readonly result: Replay;
+  readonly theCase: Case;
+  readonly masks: Readonly<Record<'before' | 'after' | 'recorded' | 'reference', LabelMasks | null>>;
+  readonly edit: { readonly step: number; readonly interaction: Interaction; readonly undo: boolean } | null;
+}
+
+export async function replayStep(given: ReplayOptions): Promise<ReplayedStep> {
+  const options = replayOptions.read(given);
   const { editor: spec, out, step, suite, warn = console.warn } = options;
   const run = openRun(options.run);
-  const trial = findTrial(run, options);
+  const trial = findTrial(run, { ...options, trialEditor: options.trial_editor });
   const earlier = historyOf(options);
   requireReplayFolder(out);
   const theCase = await findCase(run, trial.case, { suite, warn, withImage: spec !== undefined });
@@ -128,14 +131,19 @@ export async function replay(options: ReplayOptions): Promise<Replay> {
   const masks = {
     before: givenAt(recorded).masks,
     after: outcome.answer?.masks ?? null,
-    recorded: (history && recordedOutcome(recorded).answer?.masks) ?? null,
+    recorded: recordedOutcome(recorded).answer?.masks ?? null,
     reference: referenceLabels(theCase),
   };
   const action = actionAt(trial, step);
+  const edit = action && { step, interaction: labelledInteraction(action), undo: action.undo };
   const files = writeStepFiles(out, theCase, {
-    masks,
-    interaction: action && labelledInteraction(action),
+    // Where no editor ran, `after` is the recorded answer.
+    masks: { ...masks, recorded: history && masks.recorded },
+    interaction: edit && edit.interaction,
     summary,
   });
-  return { ...summary, log: outcome.log, folder: out, files };
+  return { result: { ...summary, log: outcome.log, folder: out, files }, theCase, masks, edit };
 }
+
+/** Repeats one step of a run, and writes its masks and its stroke on the grid of the user's own file. */
+export const replay = async (options: ReplayOptions): Promise<Replay> => (await replayStep(options)).result;

@@ -11,12 +11,16 @@ export const EXEC = 'exec:';
 
 export interface ExecLaunch extends Command {
   readonly kind: 'exec';
+  /** The step in which a debugger is to stop. */
+  readonly debugStep?: number;
 }
 
 /** Lets a Python editor import the helper without installing it. The user's own paths come first. */
-function environment(): NodeJS.ProcessEnv {
+function environment({ debugStep }: ExecLaunch): NodeJS.ProcessEnv {
   const paths = [process.env.PYTHONPATH, packageFile('editors/python')];
-  return { ...process.env, PYTHONPATH: paths.filter(Boolean).join(delimiter) };
+  const env = { ...process.env, PYTHONPATH: paths.filter(Boolean).join(delimiter) };
+  if (debugStep === undefined) return { ...env, SEGSIM_DEBUG_STEP: undefined };
+  return { PYTHONBREAKPOINT: 'segsim_debug.set_trace', ...env, SEGSIM_DEBUG_STEP: String(debugStep) };
 }
 
 export const execKind: EditorKind<ExecLaunch> = {
@@ -25,8 +29,15 @@ export const execKind: EditorKind<ExecLaunch> = {
     const command = commandAfter(EXEC, spec, cwd);
     return command && { kind: 'exec', command, cwd };
   },
-  start({ command, cwd }, timeouts, log) {
-    const launch = { role: 'the editor', command, cwd, env: environment(), answers: ANSWERS };
-    return execDriver(new Program({ ...launch, channel: 'lines' }, log), timeouts);
+  start(launch, timeouts, log) {
+    const { command, cwd } = launch;
+    const hasTerminal = launch.debugStep !== undefined;
+    const program = new Program(
+      { role: 'the editor', command, cwd, env: environment(launch), answers: ANSWERS, channel: 'lines', hasTerminal },
+      log,
+    );
+    if (hasTerminal) console.error(`The editor runs as process ${program.pid}, without a time-out.`);
+    return execDriver(program, timeouts);
   },
+  debugged: (launch, debugStep) => ({ ...launch, debugStep }),
 };

@@ -1,7 +1,7 @@
 // A built-in editor, or the user's own JS or TS module.
 import { statSync } from 'node:fs';
-import { extname, isAbsolute, parse, relative, resolve } from 'node:path';
-import { onFile } from '../../base/files.js';
+import { isAbsolute, parse, relative, resolve } from 'node:path';
+import { isModulePath, onFile } from '../../base/files.js';
 import { InputError } from '../../base/input-error.js';
 import { packageFile } from '../../base/package.js';
 import type { EditorKind } from '../kind.js';
@@ -17,7 +17,7 @@ export interface ModuleLaunch {
 export const moduleKind: EditorKind<ModuleLaunch> = {
   resolve(spec, cwd) {
     if (BUILT_IN_EDITORS.includes(spec)) return { kind: 'module', path: packageFile(`dist/editors/${spec}.js`) };
-    if (!/^\.[cm]?[jt]s$/i.test(extname(spec))) return null;
+    if (!isModulePath(spec)) return null;
     const path = resolve(cwd, spec);
     if (onFile(path, () => statSync(path)).isFile()) return { kind: 'module', path };
     throw new InputError({ file: path, problem: 'this is a folder, not a module', remedy: 'Name a file.' });

@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+import base64
+import itertools
+import os
+import weakref
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import edges_of, spacing_xyz_mm, volumes_of
+from ._engine import Engine, shared_engine
+from ._helper import Interaction
+
+_numbers = itertools.count()
+_dropped: list[int] = []
+"""The numbers of users that Python has let go. The engine hears of them with the next call."""
+
+
+class User:
+    """A simulated user for a loop of your own.
+
+    `name` is as in a suite's `users`, such as "click" or "unsteady@2", and `settings` are the keys of a user there.
+    Like the user of a trial it remembers what it has tried, until it is given another reference or `reset`.
+    """
+
+    def __init__(self, name: str | os.PathLike[str] = "volume", *, seed: int = 0, **settings: Any) -> None:
+        self._description = {"user": name, "settings": settings, "seed": seed, "folder": os.getcwd()}
+        self._number = -1
+        self._engine: weakref.ref[Engine] | None = None
+        self._reference: tuple[object, bytes] | None = None
+        with shared_engine.held() as engine:
+            self._introduce(engine)
+
+    def next(
+        self, mask_zyx: ArrayLike, reference_zyx: ArrayLike, spacing_zyx_mm: Sequence[float] | None = None
+    ) -> Interaction | None:
+        """The user's next input, or None when the mask is right, or the user is content or has tried everything."""
+        mask, reference = volumes_of({"mask_zyx": mask_zyx, "reference_zyx": reference_zyx})
+        grid = {"size": mask.shape[::-1], "spacing": spacing_xyz_mm(spacing_zyx_mm)}
+        wanted = grid, edges_of(reference, "reference_zyx").tobytes()
+        with shared_engine.held() as engine:
+            self._introduce(engine)
+            trial = None if wanted == self._reference else {**grid, "reference": _text(wanted[1])}
+            move = engine.call("nextMove", self._number, _text(edges_of(mask, "mask_zyx")), trial)
+            self._reference = wanted
+        return None if move is None else Interaction(move)
+
+    def reset(self) -> None:
+        """Makes the next call the first of a new trial, also on the same reference."""
+        self._reference = None
+
+    def _introduce(self, engine: Engine) -> None:
+        """A new engine, as in a forked process, has not met this user."""
+        if self._engine and self._engine() is engine:
+            return
+        self._number = next(_numbers)
+        engine.call("addUser", self._number, self._description, [_dropped.pop() for _ in range(len(_dropped))])
+        weakref.finalize(self, _dropped.append, self._number)
+        self._engine, self._reference = weakref.ref(engine), None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_engine": None, "_reference": None}
+
+
+def _text(edges: bytes | np.ndarray) -> str:
+    return base64.b64encode(bytes(edges)).decode()
