@@ -1,4 +1,7 @@
 // Bundles the pages' style, and each reports/browser/NAME.page.ts into dist/reports/browser/NAME.page.js.
+// Plotly comes bundled, and is copied beside them.
+import { copyFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 
 await build({
@@ -10,3 +13,4 @@ await build({
   target: 'es2022',
   logLevel: 'warning',
 });
+copyFileSync(createRequire(import.meta.url).resolve('plotly.js-cartesian-dist-min'), 'dist/reports/browser/plotly.js');

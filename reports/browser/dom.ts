@@ -9,8 +9,17 @@ export function find<Found extends Element = HTMLElement>(selector: string, with
   return element;
 }
 
+/** Sent to the window when the page turns light or dark. */
+export const THEME_EVENT = 'theme';
+
+/** Replaces an element's content. Where that had the focus, the control that takes its place gets it. */
 export function render(target: Element, content: Content): void {
+  const focused = document.activeElement;
+  const name = focused?.getAttribute('name');
+  const alike = focused && target.contains(focused) && focused.localName + (name ? `[name="${CSS.escape(name)}"]` : '');
+  const place = alike ? [...target.querySelectorAll(alike)].indexOf(focused) : -1;
   target.innerHTML = html`${content}`.markup;
+  if (alike) target.querySelectorAll<HTMLElement>(alike)[place]?.focus({ preventScroll: true });
 }
 
 /** Handles an event on every element within `root` that matches `selector`, now or later. */
@@ -57,7 +66,10 @@ export function onKeys(
   isActive = (): boolean => true,
 ): void {
   addEventListener('keydown', (event) => {
-    const inField = (event.target as Element).matches('select, textarea, input:not([type=checkbox], [type=range])');
+    const target = event.target as Element;
+    const inField = target.matches('[type=range]')
+      ? event.key.startsWith('Arrow')
+      : target.matches('select, textarea, input:not([type=checkbox])');
     const modified = event.altKey || event.ctrlKey || event.metaKey;
     if (inField || modified || !Object.hasOwn(actions, event.key) || !isActive()) return;
     event.preventDefault();

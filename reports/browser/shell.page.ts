@@ -1,13 +1,15 @@
 // What every page does: switch between light and dark, sort its tables, and copy its commands.
-import { find, on } from './dom.js';
+import { find, on, THEME_EVENT } from './dom.js';
 
 const collator = new Intl.Collator('en', { numeric: true });
 
+const COPIED_MS = 1500;
+
 /** Cells without a number come last, whichever the direction. */
-function compareCells(a: HTMLElement, b: HTMLElement, sign: number): number {
-  const [p, q] = [a.dataset.value, b.dataset.value];
-  if (p === undefined || q === undefined) return sign * collator.compare(a.textContent.trim(), b.textContent.trim());
-  return p === '' || q === '' ? Number(p === '') - Number(q === '') : sign * (Number(p) - Number(q));
+function compareCells({ dataset: a, textContent: aText }: HTMLElement, { dataset: b, textContent: bText }: HTMLElement, sign: number): number {
+  if (a.value === undefined || b.value === undefined) return sign * collator.compare(aText.trim(), bText.trim());
+  if (a.value === '' || b.value === '') return Number(a.value === '') - Number(b.value === '');
+  return sign * (Number(a.value) - Number(b.value) || Number(a.tie ?? 0) - Number(b.tie ?? 0));
 }
 
 on(document.body, 'click', 'th:has([data-sorts])', (target) => {
@@ -20,15 +22,26 @@ on(document.body, 'click', 'th:has([data-sorts])', (target) => {
   body.append(...[...body.rows].sort((a, b) => compareCells(a.cells[column], b.cells[column], sign)));
 });
 
+// `navigator.clipboard` is absent on a CI server's plain HTTP, and may be refused to a file. The older command works on both.
 on(document.body, 'click', '[data-copies]', (button) => {
   const code = button.previousElementSibling as Element;
   getSelection()?.selectAllChildren(code);
-  // Where the clipboard is closed to the page, the selection is left for the reader to copy.
-  navigator.clipboard?.writeText(code.textContent).catch(() => undefined);
+  const setText = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData('text/plain', code.textContent);
+    event.preventDefault();
+  };
+  addEventListener('copy', setText);
+  button.textContent = document.execCommand('copy') ? 'Copied' : 'Press Ctrl+C';
+  removeEventListener('copy', setText);
+  setTimeout(() => (button.textContent = 'Copy'), COPIED_MS);
 });
+
+const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+prefersDark.onchange = () => dispatchEvent(new Event(THEME_EVENT));
 
 find('#theme').onclick = () => {
   const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  const dark = style.colorScheme ? style.colorScheme === 'dark' : prefersDark.matches;
   style.colorScheme = dark ? 'light' : 'dark';
+  dispatchEvent(new Event(THEME_EVENT));
 };

@@ -1,18 +1,8 @@
 import { range } from '../../src/base/collections.js';
 import { largest } from '../../src/base/summary-statistics.js';
-import type { Chart } from './chart.js';
+import { shortened, type Chart, type ChartAxis } from './chart-spec.js';
 import type { Content } from './html.js';
 import { movedBy, svg } from './svg.js';
-
-export interface ChartAxis {
-  readonly label: string;
-  /** The axis reaches at least these values, besides the data. */
-  readonly include?: readonly number[];
-  /** Ticks at whole numbers only. */
-  readonly whole?: boolean;
-  /** Makes it an axis of categories, which stand at 0, 1, 2 and so on. */
-  readonly names?: readonly string[];
-}
 
 interface Scale {
   readonly ticks: readonly { readonly value: number; readonly text: string }[];
@@ -43,7 +33,7 @@ export function scaleOf(axis: ChartAxis, values: readonly number[], [from, to]: 
   const all = [...values, ...include].filter(Number.isFinite);
   if (all.length === 0) all.push(0);
   const ticks =
-    names?.map((text, value) => ({ value, text })) ??
+    names?.map((name, value) => ({ value, text: shortened(name) })) ??
     roundTicks(-largest(all.map((value) => -value)), largest(all), whole);
   const [low, high] = names ? [-0.5, names.length - 0.5] : [ticks[0].value, ticks[ticks.length - 1].value];
   return { ticks, at: (value) => Math.round(10 * (from + ((value - low) / (high - low)) * (to - from))) / 10 };
@@ -60,18 +50,26 @@ export interface Plot extends Readonly<Record<'left' | 'right' | 'top' | 'bottom
 /** About how wide the longest of some texts is. */
 export const textWidth = (texts: readonly string[]): number => 6.6 * largest([1, ...texts.map((text) => text.length)]);
 
+/** All that an axis has to reach. */
+export function valuesOn({ series, guides = [], kind, ...spec }: Chart, axis: 'x' | 'y'): number[] {
+  const points = series.flatMap((each) => each.points);
+  return [
+    ...points.flatMap(({ x, y, interval = [] }) => (axis === 'x' ? [x] : y === null ? [] : [y, ...interval])),
+    ...guides.filter((guide) => guide.axis === axis).map(({ at }) => at),
+    ...(spec[axis].include ?? []),
+    ...(axis === 'y' && kind === 'bars' ? [0] : []),
+  ];
+}
+
 export function plotOf(spec: Chart): Plot {
-  const { size: [width, plainHeight] = [420, 270], guides = [], kind } = spec;
-  const names = spec.x.names ?? [];
+  const { size: [width, plainHeight] = [420, 270] } = spec;
+  const names = spec.x.names?.map(shortened) ?? [];
   const slanted = textWidth(names) * names.length > width - 70;
   const height = plainHeight + (slanted ? Math.round(0.6 * textWidth(names)) : 0);
-  const points = spec.series.flatMap((series) => series.points);
-  const guided = (axis: 'x' | 'y'): number[] => guides.filter((guide) => guide.axis === axis).map(({ at }) => at);
-  const heights = points.flatMap(({ y, interval = [] }) => (y === null ? [] : [y, ...interval]));
   const [top, bottom] = [spec.title === undefined ? 18 : 38, plainHeight - 40];
-  const y = scaleOf(spec.y, [...heights, ...guided('y'), ...(kind === 'bars' ? [0] : [])], [bottom, top]);
+  const y = scaleOf(spec.y, valuesOn(spec, 'y'), [bottom, top]);
   const [left, right] = [Math.round(30 + textWidth(['0.00', ...y.ticks.map(({ text }) => text)])), width - 18];
-  const x = scaleOf(spec.x, [...points.map((point) => point.x), ...guided('x')], [left, right]);
+  const x = scaleOf(spec.x, valuesOn(spec, 'x'), [left, right]);
   return { x, y, left, right, top, bottom, width, height, slanted };
 }
 

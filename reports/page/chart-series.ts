@@ -1,16 +1,9 @@
 // A chart's data as shapes.
 import type { Plot } from './chart-axes.js';
 import { lineStyle, markAt, seriesColour } from './chart-keys.js';
-import type { Chart, Point } from './chart.js';
+import { isDrawn, isGrouped, isJoined, MOST_DOTS, noteOf, type Chart, type DrawnPoint, type Point } from './chart-spec.js';
 import type { Content } from './html.js';
 import { svg } from './svg.js';
-
-type Drawn = Point & { readonly y: number };
-
-const isDrawn = (point: Point | undefined): point is Drawn => Number.isFinite(point?.y);
-
-/** A longer line has dots at even gaps, and at its marks. */
-const MOST_DOTS = 120;
 
 /** An unseen ring makes a dot easier to hit. */
 const RING = { stroke: '#888', 'stroke-opacity': 0, 'stroke-width': 9 };
@@ -28,13 +21,12 @@ function lineWithBand(points: readonly Point[], look: number, { x, y }: Plot): C
   ];
 }
 
-/** A dot or a bar. Within a category, the series stand beside each other. */
-function pointShape(spec: Chart, index: number, point: Drawn, plot: Plot): Content {
+/** A dot or a bar. Where the series stand beside each other, each takes `share` of a category's width. */
+function pointShape(spec: Chart, index: number, point: DrawnPoint, plot: Plot, share: number): Content {
   const { kind = 'line', series } = spec;
   const fill = seriesColour(series[index].look ?? index);
-  const share = spec.x.names && kind !== 'line' ? 0.8 / series.length : 0;
   const [x, y] = [plot.x.at(point.x + share * (index - (series.length - 1) / 2)), plot.y.at(point.y)];
-  const [width, zero] = [Math.min(48, 0.9 * (plot.x.at(share) - plot.x.at(0))), plot.y.at(0)];
+  const [width, zero] = [Math.max(0.5, Math.min(48, 0.9 * (plot.x.at(share || 0.9) - plot.x.at(0)))), plot.y.at(0)];
   const ends = kind !== 'line' && point.interval?.map(plot.y.at);
   return [
     kind === 'bars'
@@ -45,23 +37,26 @@ function pointShape(spec: Chart, index: number, point: Drawn, plot: Plot): Conte
   ];
 }
 
-function pointShapes(spec: Chart, index: number, plot: Plot): Content {
-  const { name, points } = spec.series[index];
-  const gap = spec.kind === 'points' || spec.x.names ? 1 : Math.ceil(points.length / MOST_DOTS);
-  const dotted = points.filter(({ marks = [] }, at) => at % gap === 0 || marks.length > 0);
+/** A long line has dots at even gaps, and at its marks. */
+function pointShapes(spec: Chart, index: number, plot: Plot, marked: boolean): Content {
+  const series = spec.series[index];
+  const gap = isJoined(spec) && !spec.x.names ? Math.ceil(series.points.length / MOST_DOTS) : 1;
+  const share = isGrouped(spec) ? 0.8 / spec.series.length : 0;
+  const dotted = series.points.filter(({ marks = [] }, at) => (marks.length > 0 ? marked : !marked && at % gap === 0));
   const shapes = dotted.filter(isDrawn).map((point) => {
-    const { href, note = `${name}: ${Number(point.y.toPrecision(4))}` } = point;
+    const { href } = point;
     const attributes = { class: 'point', href, tabindex: href && -1 };
-    return svg(href ? 'a' : 'g', attributes, svg('title', {}, note), pointShape(spec, index, point, plot));
+    const title = svg('title', {}, noteOf(series, point));
+    return svg(href ? 'a' : 'g', attributes, title, pointShape(spec, index, point, plot, share));
   });
-  return svg('g', { 'data-series': name }, shapes);
+  return shapes.length > 0 && svg('g', { 'data-series': series.name }, shapes);
 }
 
+/** Marked points come last, so that no plain point of another series takes their clicks. */
 export function seriesShapes(spec: Chart, plot: Plot): Content {
-  const { kind = 'line', series } = spec;
-  const joined = kind === 'line' || kind === 'curve';
+  const { kind, series } = spec;
   return [
-    joined && series.map(({ points, look }, index) => lineWithBand(points, look ?? index, plot)),
-    kind !== 'curve' && series.map((_, index) => pointShapes(spec, index, plot)),
+    isJoined(spec) && series.map(({ points, look }, index) => lineWithBand(points, look ?? index, plot)),
+    kind !== 'curve' && [false, true].map((marked) => series.map((_, at) => pointShapes(spec, at, plot, marked))),
   ];
 }

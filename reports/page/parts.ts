@@ -8,16 +8,18 @@ export interface Column<Row> {
   readonly help?: string;
   /** Makes it a column of numbers: flush right, and sorted by this value. */
   readonly value?: (row: Row) => number | null | undefined;
+  /** Orders the rows that have the same `value`. */
+  readonly tie?: (row: Row) => number;
   /** For `value`; 0 by default. */
   readonly digits?: number;
   /** What the cell shows; by default its `value`. */
   readonly cell?: (row: Row) => Content;
 }
 
-function tableCell<Row>({ value, digits = 0, cell }: Column<Row>, row: Row): Html {
+function tableCell<Row>({ value, tie, digits = 0, cell }: Column<Row>, row: Row): Html {
   if (!value) return html`<td>${cell?.(row)}</td>`;
   const number = value(row);
-  return html`<td class="number" data-value="${number}">${cell ? cell(row) : formatNumber(number, digits)}</td>`;
+  return html`<td class="number" data-value="${number}" ${tie && html`data-tie="${tie(row)}"`}>${cell ? cell(row) : formatNumber(number, digits)}</td>`;
 }
 
 /** A table whose rows stand as given, until the reader sorts them with a click on a title. */
@@ -74,7 +76,7 @@ export function select(
   );
   return html`<label
     >${label}
-    <select name="${name}">
+    <select name="${name}" autocomplete="off">
       ${items}
     </select></label
   >`;

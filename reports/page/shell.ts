@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { constants, gzipSync, type ZlibOptions } from 'node:zlib';
 import { packageFile, VERSION } from '../../src/base/package.js';
+import { CHART_ELEMENT } from './chart.js';
 import { Html, html, type Content } from './html.js';
 import { pack } from './packing.js';
 
@@ -13,19 +14,33 @@ export interface Page {
   readonly script?: string;
   /** Lets the page's code talk to the server that it came from, and to no other. */
   readonly served?: boolean;
+  /** False leaves Plotly out, so the charts stay static. By default a page has it where its body has a chart. */
+  readonly liveCharts?: boolean;
 }
 
 const bundled = (file: string): string => readFileSync(packageFile(`dist/reports/browser/${file}`), 'utf8');
 
+/** In the order in which they run. Charts become live last, so none is drawn that the page's own code replaces. */
+function scriptsOf(script: string | undefined, liveCharts: boolean): string[] {
+  const charts = liveCharts ? ['plotly.js', 'charts.page.js'] : [];
+  return ['shell.page.js', ...(script ? [`${script}.page.js`] : []), ...charts].map(bundled);
+}
+
+/** The size of a page's code and style. */
+export const frameBytes = (script: string, liveCharts: boolean): number =>
+  Buffer.byteLength([...scriptsOf(script, liveCharts), bundled('style.css')].join(''));
+
 /** The whole document. Its content policy lets the browser run these scripts alone, and fetch nothing. */
-export function renderPage({ title, body, script, served = false }: Page): string {
-  const scripts = ['shell', ...(script ? [script] : [])].map((name) => bundled(`${name}.page.js`));
+export function renderPage(page: Page): string {
+  const body = html`${page.body}`;
+  const { title, script, served = false, liveCharts = body.markup.includes(`<${CHART_ELEMENT} `) } = page;
+  const scripts = scriptsOf(script, liveCharts);
   const hashes = scripts.map((code) => `'sha256-${createHash('sha256').update(code).digest('base64')}'`);
   const policy = [
     "default-src 'none'",
     `script-src ${hashes.join(' ')}`,
     "style-src 'unsafe-inline'",
-    'img-src data:',
+    'img-src data: blob:',
     `connect-src '${served ? 'self' : 'none'}'`,
     "base-uri 'none'",
     "form-action 'none'",

@@ -1,7 +1,7 @@
 // The curves of some trials as charts: a line per editor and a panel per user, as in the sketch-editing paper's Figure 4.
 import { groupBy, range } from '../../src/base/collections.js';
 import { CLINICAL_STEPS } from '../../src/runs/figures.js';
-import type { Chart, Point, Series } from '../page/chart.js';
+import type { Chart, Point, Series } from '../page/chart-spec.js';
 import { stepLimit, valueOf, type Curve, type ReportData, type ReportTrial } from './data.js';
 import { badness, CURVE_LABELS, percent, PROGRESS_LABELS, valueText, type Progress } from './labels.js';
 import { stepLink } from './links.js';

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { writeWhole } from '../../src/base/files.js';
 import { csvText, type Cell } from '../../src/formats/table.js';
-import { panels, type Chart } from '../page/chart.js';
+import { chartFile, type Chart } from '../page/chart.js';
 import { inRows } from './curves-view.js';
 import { curveCharts, paperRows, type CurveChart } from './curves.js';
 import type { ReportData } from './data.js';
@@ -59,11 +59,11 @@ function figuresOf(data: ReportData, over: Progress): Figure[] {
 export function writeFigures(data: ReportData, folder: string, over: Progress = 'step'): string[] {
   return figuresOf(data, over).flatMap((figure) => {
     const [picture, numbers] = ['svg', 'csv'].map((ending) => join(folder, `${figure.name}.${ending}`));
-    const { markup } = panels(
+    const markup = chartFile(
       figure.name,
       figure.rows.map((row) => row.map(forPrint)),
     );
-    writeWhole(picture, `<?xml version="1.0" encoding="UTF-8"?>\n${markup}\n`);
+    writeWhole(picture, markup);
     writeWhole(numbers, numbersOf(figure));
     return [picture, numbers];
   });

@@ -1,6 +1,6 @@
 // The events that are marked on a curve.
 import { range } from '../../src/base/collections.js';
-import type { Mark } from '../page/chart-keys.js';
+import type { Mark } from '../page/chart-spec.js';
 import { CURVES, finalStep, valueOf, type Curve, type ReportData, type ReportTrial } from './data.js';
 import { badness } from './labels.js';
 import { findingLink, stepLink } from './links.js';
