@@ -36,6 +36,8 @@ export function on<Type extends keyof HTMLElementEventMap>(
 }
 
 interface DragHandlers {
+  /** The button that drags this target: 0 is the left one, and 2 the right. */
+  button(target: HTMLElement): number;
   /** By so many pixels since the last call. */
   move(target: HTMLElement, right: number, down: number): void;
   /** Where nothing has `moved`, it was a click. */
@@ -44,9 +46,9 @@ interface DragHandlers {
 
 const DRAG_FROM_PIXELS = 4;
 
-export function onDrag(root: HTMLElement, selector: string, { move, end }: DragHandlers): void {
+export function onDrag(root: HTMLElement, selector: string, { button, move, end }: DragHandlers): void {
   on(root, 'pointerdown', selector, (target, press) => {
-    if (press.button !== 0) return;
+    if (press.button !== button(target)) return;
     let last = press;
     target.setPointerCapture(press.pointerId);
     target.onpointermove = (event) => {

@@ -52,7 +52,7 @@ function axisOf({ spec, slanted }: Panel, letter: 'x' | 'y', panels: readonly Pa
     type: 'linear',
     title: { text: plotlyText(label), font: { size: 12 }, standoff: 6 },
     ...(first.spec !== spec && { matches: `${letter}${first.suffix}` as LayoutAxis['matches'] }),
-    ...(include && { autorangeoptions: { include: [...include] } }),
+    ...(include && { autorangeoptions: { include } as object }),
     ...(whole && largest(valuesOn(spec, letter)) <= SHORT_SPAN && { dtick: 1 }),
     ...categories,
     exponentformat: 'none',

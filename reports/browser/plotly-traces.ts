@@ -3,7 +3,7 @@ import type { Data, PlotData } from 'plotly.js';
 import { dashOf, seriesColour } from '../page/chart-keys.js';
 import { isDrawn, isJoined, MOST_DOTS, noteOf, type Chart, type Mark, type Series } from '../page/chart-spec.js';
 
-type Trace = Partial<PlotData>;
+type Trace = Partial<PlotData> & { offsetgroup?: string };
 
 /** What the reader has chosen to see. */
 export interface Showing {

@@ -2,7 +2,7 @@ import { AXES, perAxis, type Xyz } from '../../src/volume/grid.js';
 import { html, type Html } from '../page/html.js';
 import { INK, type Scene } from '../page/scene.js';
 import { AXIS_LETTERS } from '../page/slice-frame.js';
-import { strokeCorners } from '../page/slice-picture.js';
+import { linesInSpace } from '../page/stroke-shapes.js';
 import { svg } from '../page/svg.js';
 import { find, render } from './dom.js';
 import { paintSolid, type Camera, type Solid } from './solid.js';
@@ -24,8 +24,8 @@ function directionLetters({ right, down, ahead }: Camera): Html[] {
 }
 
 function strokesOver({ interaction }: Scene, solid: Solid, { right, down }: Camera): Html {
-  const d = interaction?.strokes.map((stroke) => {
-    const placesMm = strokeCorners(interaction, stroke).map(solid.placeMm);
+  const d = interaction && linesInSpace(interaction).map((line) => {
+    const placesMm = line.map(solid.placeMm);
     const points = placesMm.map((mm) => [right, down].map((way) => 50 + (100 * dot(mm, way)) / solid.diameterMm));
     return `M${points.join('L')}h0`;
   });

@@ -17,9 +17,12 @@ import { strideWithin, type Layer, type Scene } from '../page/scene.js';
 const MOST_CELLS = 2 ** 20;
 /** Empty cells on each side, so that every surface cell has all its neighbours. */
 const PADDING = 2;
-const OPACITY: Record<Layer['style'], number> = { fill: 0.95, outline: 0.45, wide: 0.45, dashed: 0.15 };
+const OPACITY: Record<Layer['style'], number> = { fill: 0.95, bold: 0.95, shade: 0, outline: 0.45, wide: 0.45, dashed: 0.15 };
 /** The share of its opacity that an outline keeps where a fill lies behind it. */
 const VEIL = 0.2;
+
+const isFill = ({ style }: Layer): boolean => style === 'fill' || style === 'bold';
+const seenLayers = ({ layers }: Scene): Layer[] => layers.filter(({ style }) => OPACITY[style] > 0);
 
 /** Up to eight layers on a coarse grid, a bit for each. */
 export interface Solid {
@@ -52,8 +55,9 @@ function reachMm({ runs, size }: Mask, placeMm: Solid['placeMm']): number {
 }
 
 /** The solid of a scene's layers, in a box that holds those of all `framed` scenes. */
-export function solidOf({ grid, box: whole, layers }: Scene, framed: readonly Scene[]): Solid {
-  const masks = framed.flatMap((scene) => scene.layers.map(({ mask }) => mask));
+export function solidOf(scene: Scene, framed: readonly Scene[]): Solid {
+  const [{ grid, box: whole }, layers] = [scene, seenLayers(scene)];
+  const masks = framed.flatMap(seenLayers).map(({ mask }) => mask);
   const boxes = masks.flatMap((mask) => boundingBox(mask) ?? []);
   const box = boxes.length > 0 ? joinBoxes(boxes) : whole;
   const stride = strideWithin(box, grid, MOST_CELLS);
@@ -130,7 +134,7 @@ function hitsOf(solid: Solid, fromMm: Xyz, ahead: Xyz): { cell: number; layer: n
     for (let layer = solid.layers.length - 1; layer >= 0; layer--) {
       if (!(entered & ~seen & (1 << layer))) continue;
       hits.push({ cell, layer });
-      if (solid.layers[layer].style === 'fill') return false;
+      if (isFill(solid.layers[layer])) return false;
     }
     seen |= entered;
     return true;
@@ -150,11 +154,10 @@ export function paintSolid(solid: Solid, { right, down, ahead }: Camera, side: n
       perAxis((axis) => x * right[axis] + y * down[axis]),
       ahead,
     );
-    const veil = hits.some(({ layer }) => layers[layer].style === 'fill') ? VEIL : 1;
+    const veil = hits.some(({ layer }) => isFill(layers[layer])) ? VEIL : 1;
     let light = 1;
     for (const { cell, layer } of hits) {
-      const { style } = layers[layer];
-      const opacity = OPACITY[style] * (style === 'fill' ? 1 : veil);
+      const opacity = OPACITY[layers[layer].style] * (isFill(layers[layer]) ? 1 : veil);
       const share = light * opacity * (0.4 + 0.8 * facing(solid, cell, 1 << layer, ahead));
       for (let channel = 0; channel < 3; channel++) picture.data[4 * pixel + channel] += share * inks[layer][channel];
       light *= 1 - opacity;

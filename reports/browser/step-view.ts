@@ -1,6 +1,6 @@
 // The view of one step: it decodes the masks and the image that the step needs, and hands them to the viewer.
 import type { Voxel } from '../../src/volume/grid.js';
-import type { View } from '../../src/volume/view.js';
+import { pixelOf, voxelInSlice, type View } from '../../src/volume/view.js';
 import { html, type Html } from '../page/html.js';
 import type { ImagePart, Scene } from '../page/scene.js';
 import { caseId, imageId, trialId, type CaseDetail, type PageData, type TrialDetail } from '../run/detail.js';
@@ -102,7 +102,7 @@ export class StepView {
   /** A button names a voxel or a slice, and perhaps a view as its value. */
   private followButton({ value, dataset: { voxel, slice } }: HTMLInputElement): void {
     if (voxel) this.viewer.goTo(JSON.parse(`[${voxel}]`) as Voxel, (value as View) || undefined);
-    else this.viewer.goToSlice(value as View, Number(slice));
+    else this.viewer.goTo(voxelInSlice(pixelOf(this.viewer.view.cursor, value as View), value as View, Number(slice)), value as View);
     find('.scenes', this.root).scrollIntoView({ block: 'nearest' });
   }
 

@@ -1,12 +1,10 @@
 // The viewer's markup. The viewer fills the panes, and keeps the fields in step with what it shows.
-import { viewsOf, type View } from '../../src/volume/view.js';
-import { html, type Html } from '../page/html.js';
+import { html, type Content, type Html } from '../page/html.js';
+import { select } from '../page/parts.js';
 import type { Contrast, Scene } from '../page/scene.js';
+import { MOST_ZOOM } from '../page/slice-frame.js';
 import { sceneKeys } from '../page/slice-picture.js';
-
-export type Pane = View | '3D';
-
-export const MOST_ZOOM = 8;
+import { panesOf, type Pane, type ViewerView } from './viewer-view.js';
 
 /** In Hounsfield units. */
 export const CT_CONTRASTS: Readonly<Record<string, Contrast | undefined>> = {
@@ -16,11 +14,6 @@ export const CT_CONTRASTS: Readonly<Record<string, Contrast | undefined>> = {
   'CT bone': { window: 1800, level: 400 },
   'CT brain': { window: 80, level: 40 },
 };
-
-export function panesOf({ grid }: Scene): readonly Pane[] {
-  const views = viewsOf(grid.size);
-  return views.length > 1 ? [...views, '3D'] : views;
-}
 
 function contrastFields(): Html {
   const presets = ['automatic', ...Object.keys(CT_CONTRASTS)].map((name) => html`<option>${name}</option>`);
@@ -40,10 +33,24 @@ function sceneMarkup(scene: Scene, large: Pane): Html {
   </div>`;
 }
 
-export function viewerMarkup(scenes: readonly Scene[], large: Pane, hidden: ReadonlySet<string>): Html {
+function channelField({ channels }: Scene, chosen: number): Content {
+  const options = channels?.map(({ name }, at) => [String(at), name] as const);
+  return options && select('channel', 'image', options, String(chosen));
+}
+
+function help(isVolume: boolean, hasPen: boolean): Content {
+  const [click, drag] = hasPen ? ['Right click', 'Right drag'] : ['Click', 'Drag'];
+  return [
+    isVolume && html`Wheel or <kbd>↑</kbd> <kbd>↓</kbd>: slices · ${click}: go there · `,
+    isVolume && !hasPen && 'Double click: enlarge · ',
+    html`${drag}: window${isVolume && !hasPen && ', or turn 3D'} · <kbd>Ctrl</kbd> + wheel: zoom`,
+  ];
+}
+
+export function viewerMarkup(scenes: readonly Scene[], { large, hidden, channel }: ViewerView, hasPen: boolean): Html {
   const keys = [...sceneKeys(scenes)].map(
     ([name, key]) =>
-      html`<label><input type="checkbox" value="${name}" ${!hidden.has(name) && 'checked'} />${key}</label>`,
+      html`<label><input type="checkbox" value="${name}" ${!hidden.includes(name) && 'checked'} />${key}</label>`,
   );
   const choices = panesOf(scenes[0]).map(
     (pane) => html`<button name="large" value="${pane}" aria-pressed="${String(pane === large)}">${pane}</button>`,
@@ -55,13 +62,10 @@ export function viewerMarkup(scenes: readonly Scene[], large: Pane, hidden: Read
     <div class="controls">
       ${isVolume && html`<span class="choices">${choices}</span>`}
       <label ${!isVolume && 'hidden'}>slice <input type="range" name="slice" /></label>
-      <label>zoom <input type="range" name="zoom" min="1" max="${MOST_ZOOM}" step="any" /></label>
+      <label>zoom <input type="range" name="zoom" min="1" max="${MOST_ZOOM}" step="0.1" /></label>
+      ${channelField(scenes[0], channel)}
       ${scenes[0].image && contrastFields()}
     </div>
-    <p class="muted">
-      ${isVolume && html`Wheel or <kbd>↑</kbd> <kbd>↓</kbd>: slices · Click: go there · Double click: enlarge ·`} Drag:
-      window${isVolume && ', or turn 3D'} ·
-      <kbd>Ctrl</kbd> + wheel: zoom
-    </p>
+    <p class="muted">${help(isVolume, hasPen)}</p>
   </div>`;
 }

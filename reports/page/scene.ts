@@ -16,16 +16,34 @@ export const INK = {
   broken: '#ff5a14',
   undone: '#00b07c',
   stroke: '#ff7ad9',
+  ignored: '#b0b0b0',
 } as const;
+
+/** Pale, so that they stay behind the label that is being corrected. */
+const LABEL_COLOURS = ['#8fe388', '#c9a7ff', '#ffb98a', '#7fe0d0', '#ff9fa8', '#b5c8ff', '#d6e08a', '#e3b8d8'];
+
+export const labelColour = (label: number): string => LABEL_COLOURS[Math.abs(label) % LABEL_COLOURS.length];
 
 export interface Layer {
   readonly name: string;
   readonly mask: Mask;
   /** As `#rrggbb`. */
   readonly colour: string;
-  /** A `wide` outline still shows where a later one runs along it. */
-  readonly style: 'outline' | 'wide' | 'dashed' | 'fill';
+  /** A `wide` outline still shows where a later one runs along it. A `bold` fill has a line around it, so that
+   * single voxels show. A `shade` is a faint fill that the 3D view leaves out. */
+  readonly style: 'outline' | 'wide' | 'dashed' | 'fill' | 'bold' | 'shade';
 }
+
+/** Another label of a label map, which slices show as a thin outline with its name. */
+export interface Neighbour {
+  readonly label: number;
+  readonly name: string;
+  readonly mask?: Mask;
+  readonly reference?: Mask;
+}
+
+/** What the legend calls the two outlines of all neighbours. */
+export const NEIGHBOUR_KEYS = { mask: 'other labels', reference: 'their reference' } as const;
 
 /** The intensities that run from black to white: their width, and their middle. */
 export interface Contrast {
@@ -47,6 +65,11 @@ export interface ImagePart {
   readonly contrast: Contrast;
 }
 
+export interface ChannelPart {
+  readonly name: string;
+  readonly image: ImagePart;
+}
+
 export interface Scene {
   readonly title?: string;
   /** Its axes point along +L, +P and +S, as a case's do. */
@@ -56,8 +79,11 @@ export interface Scene {
   /** The part of the grid on show. */
   readonly box: Box;
   readonly image: ImagePart | null;
+  /** Where the case has several images: all of them, for the viewer to switch between. */
+  readonly channels?: readonly ChannelPart[];
   /** Later ones lie on top. */
   readonly layers: readonly Layer[];
+  readonly neighbours?: readonly Neighbour[];
   readonly interaction?: Interaction;
 }
 
@@ -152,10 +178,11 @@ export function imagePart(image: Image, grid: Grid, box: Box, mostVoxels = MOST_
 
 /** A scene that shows its layers and their surroundings. */
 export function sceneOf(parts: Omit<Scene, 'box' | 'image'> & { image?: Image | null; box?: Box }): Scene {
-  const { title, grid, fileGrid, image, layers, interaction } = parts;
+  const { title, grid, fileGrid, image, channels, layers, neighbours, interaction } = parts;
   const masks = layers.map(({ mask }) => mask);
   const box = parts.box ?? fieldOfView(masks, grid);
-  return { title, grid, fileGrid, box, image: image ? imagePart(image, grid, box) : null, layers, interaction };
+  const part = image ? imagePart(image, grid, box) : null;
+  return { title, grid, fileGrid, box, image: part, channels, layers, neighbours, interaction };
 }
 
 /** A voxel of the mask that lies amid its runs; null for an empty mask. */
@@ -164,12 +191,17 @@ export function middleVoxel({ runs, size }: Mask): Voxel | null {
   return runs.length > 0 ? voxelAt(Math.floor((runs[run] + runs[run + 1] - 1) / 2), size) : null;
 }
 
+/** Whether each stroke is two opposite corners. */
+export const isBox = ({ kind }: Interaction): boolean => ['box', 'box3d'].includes(kind);
+
 /** A voxel amid what an interaction points at. */
-export function strokeFocus({ kind, marks, strokes: [{ voxels, closed }] }: Interaction): Voxel {
+export function strokeFocus(interaction: Interaction): Voxel {
+  const { marks, strokes: [{ voxels, closed }] } = interaction;
   if (marks.length > 0) return marks[0];
-  if (kind !== 'box' && !closed) return voxels[voxels.length >> 1];
+  if (!isBox(interaction) && !closed) return voxels[voxels.length >> 1];
   const { start, size } = boxAround(voxels);
-  return perAxis((axis) => start[axis] + (size[axis] >> 1));
+  const isAcross = (axis: number): boolean => axis === VIEW_AXES[interaction.view][2];
+  return perAxis((axis) => (isAcross(axis) ? interaction.slice : start[axis] + (size[axis] >> 1)));
 }
 
 /** Where to look first: at the interaction or, without one, at the first layer that holds anything. */

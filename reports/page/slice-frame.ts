@@ -26,6 +26,16 @@ export interface Zoom {
   readonly about: Voxel;
 }
 
+export const MOST_ZOOM = 8;
+
+/** The enlargement that has a voxel in the middle of each picture. */
+export function zoomOnto({ box }: Pick<Scene, 'box'>, voxel: Voxel, wanted: number): Zoom {
+  const factor = Math.min(wanted, MOST_ZOOM);
+  if (factor <= 1) return { factor: 1, about: voxel };
+  const middle = perAxis((axis) => box.start[axis] + (box.size[axis] - 1) / 2);
+  return { factor, about: perAxis((axis) => (voxel[axis] * factor - middle[axis]) / (factor - 1)) };
+}
+
 export function frameOf({ box, grid }: Scene, view: View, zoom: Zoom = { factor: 1, about: box.start }): Frame {
   const [[width, height], [u0, v0], [uMm, vMm]] = [box.size, box.start, grid.spacingMm].map((xyz) =>
     inViewOrder(xyz, view),

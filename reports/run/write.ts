@@ -2,7 +2,7 @@ import { writeWhole } from '../../src/base/files.js';
 import { counted } from '../../src/base/text-table.js';
 import type { Run } from '../../src/runs/open.js';
 import { html, type Html } from '../page/html.js';
-import { embed, renderPage } from '../page/shell.js';
+import { embed, frameBytes, renderPage } from '../page/shell.js';
 import { collect } from './collect.js';
 import { DATA_ID, type Lack, type PageData } from './detail.js';
 import { embedDetails, type DetailOptions } from './embed-details.js';
@@ -13,8 +13,6 @@ export type { Answer } from './detail.js';
 
 const DEFAULT_MAX_MB = 24;
 const MOST_STEPS = 250_000;
-/** For the page's frame, style and code. */
-const FRAME_BYTES = 300_000;
 /** However large the overview is, the worst cases get this share of the size. */
 const LEAST_DETAIL_SHARE = 0.25;
 
@@ -48,7 +46,9 @@ export async function writeReport(runs: readonly Run[], file: string, options: R
   const { data, summary, notes } = collect(runs, { mostSteps: MOST_STEPS, ...options });
   const firstView = html`${overview(data, summary)}`;
   const maxBytes = 1e6 * (options.maxSizeMb ?? DEFAULT_MAX_MB);
-  const taken = FRAME_BYTES + Buffer.byteLength(firstView.markup) + embed(DATA_ID, data).markup.length;
+  // Where Plotly would take most of the size that was asked for, the charts stay static.
+  const liveCharts = frameBytes('run', true) <= (1 - LEAST_DETAIL_SHARE) * maxBytes;
+  const taken = frameBytes('run', liveCharts) + Buffer.byteLength(firstView.markup) + embed(DATA_ID, data).markup.length;
   const { parts, lacks } = await embedDetails(
     runs,
     data,
@@ -64,5 +64,5 @@ export async function writeReport(runs: readonly Run[], file: string, options: R
     ${embed(DATA_ID, { ...data, lacks, images: options.images ?? true } satisfies PageData)}${parts}`;
   const names = data.runs.map(({ name }) => name).join(options.verdict ? ' → ' : ', ');
   const title = `${runs.length > 1 ? 'Runs' : 'Run'} ${names}`;
-  writeWhole(file, renderPage({ title, body, script: 'run' }));
+  writeWhole(file, renderPage({ title, body, script: 'run', liveCharts }));
 }
