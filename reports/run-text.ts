@@ -9,8 +9,16 @@ import type { TrialKey } from '../src/runs/trial-record.js';
 
 const MOST_FAILURES = 10;
 
-const meanText = ({ mean, missing }: PartialMean, digits: number, lack: string): string =>
-  formatNumber(mean, digits) + (missing > 0 ? ` (${missing} ${lack})` : '');
+type Limits = Pick<RunSettings, 'steps' | 'targetJaccard'>;
+
+const meanText = ({ mean, missing }: PartialMean, digits: number): string =>
+  formatNumber(mean, digits) + (missing > 0 ? ` (${missing} empty)` : '');
+
+function stepsText(row: Summary, goal: 'steps_to_target' | 'steps_to_acceptance'): string {
+  const missed = row[goal]?.missing;
+  const reached = `${row.trials - (missed ?? 0)}/${row.trials} reached`;
+  return missed === undefined ? '' : `${formatNumber(row[`${goal}_capped`], 1)} (${reached})`;
+}
 
 export function summaryText(summary: readonly Summary[], { steps, targetJaccard }: RunSettings): string {
   const early = steps > CLINICAL_STEPS;
@@ -22,12 +30,13 @@ export function summaryText(summary: readonly Summary[], { steps, targetJaccard 
     [early, `@${CLINICAL_STEPS}`, (row) => formatNumber(row.at_5.jaccard.mean, 3)],
     [true, `@${steps}`, (row) => formatNumber(row.final.jaccard.mean, 3)],
     [true, 'auc', (row) => formatNumber(row.auc.jaccard.mean, 3)],
-    [true, `hausdorff@${steps}`, (row) => meanText(row.final.hausdorff, 2, 'empty')],
-    [true, `steps to ${targetJaccard}`, (row) => meanText(row.steps_to_target, 1, 'missed')],
+    [true, `dice@${steps}`, (row) => formatNumber(row.final.dice.mean, 3)],
+    [true, `hausdorff@${steps}`, (row) => meanText(row.final.hausdorff, 2)],
+    [true, `steps to ${targetJaccard}`, (row) => stepsText(row, 'steps_to_target')],
     [
       summary.some((row) => row.steps_to_acceptance),
       'steps to acceptance',
-      (row) => (row.steps_to_acceptance ? meanText(row.steps_to_acceptance, 1, 'missed') : ''),
+      (row) => stepsText(row, 'steps_to_acceptance'),
     ],
     [true, 'setbacks', (row) => String(row.setbacks.count)],
     [summary.some((row) => row.effort.stroke_mm > 0), 'mm drawn', (row) => formatNumber(row.effort.stroke_mm, 0)],
@@ -39,11 +48,18 @@ export function summaryText(summary: readonly Summary[], { steps, targetJaccard 
     summary.map((row) => shown.map(([, , cellOf]) => cellOf(row))),
     2,
   );
-  return `${table}\n(@N: after N steps. auc: jaccard's mean over the steps. setbacks: steps that did clear harm.)`;
+  const terms = [
+    "@N: after N steps. auc: jaccard's mean over the steps.",
+    `steps to: a miss counts as ${steps}. setbacks: steps that did clear harm.`,
+  ];
+  return `${table}\n(${terms.join(' ')})`;
 }
 
-/** NoC and the challenge's scores, for the users who only click. Empty where there is none. */
-export function clicksText(summary: readonly Summary[], { targetJaccard }: RunSettings): string {
+/** NoC and the challenge's scores, for the users who click, and a note on their cap and scale. */
+export function clickTable(
+  summary: readonly Summary[],
+  { steps, targetJaccard }: Limits,
+): { header: string[]; rows: string[][]; note: string } {
   const scores = ['dice_auc', 'nsd_auc', 'dice_final', 'nsd_final'] as const;
   const rows = summary.flatMap(({ editor, user, clicks }) => {
     if (!clicks) return [];
@@ -52,7 +68,16 @@ export function clicksText(summary: readonly Summary[], { targetJaccard }: RunSe
     ];
   });
   const titles = [`NoC@${targetJaccard}`, 'dice auc', 'nsd auc', `dice@${CHALLENGE_CLICKS}`, `nsd@${CHALLENGE_CLICKS}`];
-  return rows.length > 0 ? textTable(['editor', 'user', ...titles], rows, 2) : '';
+  const note =
+    `NoC: clicks to a Jaccard index of ${targetJaccard}, capped at ${steps}, which a miss counts as. ` +
+    `auc: the area under clicks 1 to ${CHALLENGE_CLICKS}, from 0 to ${CHALLENGE_CLICKS - 1}.`;
+  return { header: ['editor', 'user', ...titles], rows, note };
+}
+
+/** Empty where no user clicks. */
+export function clicksText(summary: readonly Summary[], settings: Limits): string {
+  const { header, rows, note } = clickTable(summary, settings);
+  return rows.length > 0 ? `${textTable(header, rows, 2)}\n(${note})` : '';
 }
 
 /** The trials that an editor ended, each with its reason, and the first with its log's tail. Empty where there is none. */

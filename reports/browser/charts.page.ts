@@ -20,7 +20,9 @@ const MARK_LEAD = 6;
 function toolbar(rows: Panels): Html {
   const charts = rows.flat();
   const legendHelp = charts.some(hasLegend) && ' · Legend: click for one line alone, Shift + click to hide or add one';
-  const bands = html`<label><input type="checkbox" name="bands" ${showsBandsAtFirst(rows) && 'checked'} /> bands</label>`;
+  const bands = html`<label
+    ><input type="checkbox" name="bands" ${showsBandsAtFirst(rows) && 'checked'} /> bands</label
+  >`;
   return html`<div class="chart-tools">
     <span class="muted">Drag to zoom${legendHelp}</span>
     ${charts.some(bandCount) && bands}
@@ -99,8 +101,11 @@ class LiveChart extends HTMLElement {
   /** Shows a series alone or, where it already is alone, all again. `toggles` hides or adds just that one. */
   private choose(name: string, toggles: boolean): void {
     const hidden = this.hiddenSeries;
-    const others = this.rows.flat().flatMap(({ series }) => series.map((each) => each.name).filter((each) => each !== name));
-    if (!toggles) this.hiddenSeries = new Set(!hidden.has(name) && others.every((each) => hidden.has(each)) ? [] : others);
+    const others = this.rows
+      .flat()
+      .flatMap(({ series }) => series.map((each) => each.name).filter((each) => each !== name));
+    if (!toggles)
+      this.hiddenSeries = new Set(!hidden.has(name) && others.every((each) => hidden.has(each)) ? [] : others);
     else if (!hidden.delete(name)) hidden.add(name);
     this.draw();
   }
@@ -116,7 +121,8 @@ class LiveChart extends HTMLElement {
       };
       const distanceOf = (point: Point & { y: number }): number => {
         const [across, down] = [pixelOf('x', point.x, left, right) - x, pixelOf('y', point.y, bottom, top) - y];
-        if (spec.kind === 'bars') return (REACH * Math.abs(across)) / (pixelOf('x', 0.5, left, right) - pixelOf('x', 0, left, right));
+        if (spec.kind === 'bars')
+          return (REACH * Math.abs(across)) / (pixelOf('x', 0.5, left, right) - pixelOf('x', 0, left, right));
         return Math.hypot(across, down) - (point.marks?.length ? MARK_LEAD : 0);
       };
       return spec.series

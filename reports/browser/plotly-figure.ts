@@ -1,7 +1,7 @@
 // Rows of charts as one Plotly figure. Each chart keeps the margins that its static SVG has.
 import type { Annotations, Data, Layout, LayoutAxis, Shape, Template } from 'plotly.js';
-import { largest } from '../../src/base/summary-statistics.js';
-import { plotOf, textWidth, valuesOn, type Plot } from '../page/chart-axes.js';
+import { largest, sum } from '../../src/base/summary-statistics.js';
+import { labelPlace, plotOf, textWidth, valuesOn, type Plot } from '../page/chart-axes.js';
 import { hasLegend, isGrouped, shortened, type Chart, type Panels } from '../page/chart-spec.js';
 import { CLEAR, legendTraces, plotlyText, tracesOf, type Showing } from './plotly-traces.js';
 
@@ -10,8 +10,10 @@ const LEGEND_LINE = 20;
 const SHORT_SPAN = 8;
 
 /** A chart, its number in the figure, and the edges of its data's area in pixels from the top left. */
-export interface Panel extends Pick<Plot, 'left' | 'right' | 'top' | 'bottom' | 'slanted'> {
+export interface Panel extends Pick<Plot, 'left' | 'right' | 'top' | 'bottom'> {
   readonly spec: Chart;
+  /** As its static SVG has it. */
+  readonly plot: Plot;
   /** What follows `x` or `xaxis` in Plotly's names: nothing for the first chart, then 2, 3 and so on. */
   readonly suffix: string;
 }
@@ -39,13 +41,14 @@ export function templateOf(text: string, background: string): Template {
   };
 }
 
-function axisOf({ spec, slanted }: Panel, letter: 'x' | 'y', panels: readonly Panel[]): Partial<LayoutAxis> {
+function axisOf({ spec, plot }: Panel, letter: 'x' | 'y', panels: readonly Panel[]): Partial<LayoutAxis> {
   const { label, names, include, whole } = spec[letter];
   const [first] = panels.filter((other) => other.spec[letter].label === label);
   const categories = names && {
     tickvals: [...names.keys()],
     ticktext: names.map((name) => plotlyText(shortened(name))),
-    tickangle: slanted ? -35 : 0,
+    ticklabeloverflow: 'allow' as const,
+    tickangle: plot.slanted ? -35 : 0,
     range: [-0.5, names.length - 0.5],
   };
   return {
@@ -61,13 +64,20 @@ function axisOf({ spec, slanted }: Panel, letter: 'x' | 'y', panels: readonly Pa
   };
 }
 
-function guideShapes({ spec, suffix }: Panel): Partial<Shape>[] {
+/** The end and the side of a level guide at which the data leave room for its label. */
+function freeCorner(spec: Chart, plot: Plot, at: number, label: string): Record<string, string> {
+  const { x, y } = labelPlace(spec, plot, plot.y.at(at), label);
+  const end = x < (plot.left + plot.right) / 2 ? { textposition: 'start', xanchor: 'left' } : { xanchor: 'right' };
+  return { ...end, yanchor: y < plot.y.at(at) ? 'bottom' : 'top' } as Record<string, string>;
+}
+
+function guideShapes({ spec, suffix, plot }: Panel): Partial<Shape>[] {
   return (spec.guides ?? []).map(({ axis, at, label }) => {
     const upright = axis === 'x';
     const place = upright
       ? { xref: `x${suffix}`, x0: at, x1: at, yref: `y${suffix} domain`, y0: 0, y1: 1 }
       : { yref: `y${suffix}`, y0: at, y1: at, xref: `x${suffix} domain`, x0: 0, x1: 1 };
-    const anchors = upright ? { xanchor: 'center', yanchor: 'bottom' } : { xanchor: 'right', yanchor: 'top' };
+    const anchors = upright ? { xanchor: 'center', yanchor: 'bottom' } : freeCorner(spec, plot, at, label);
     const text = { text: plotlyText(label), textposition: 'end', textangle: 0, font: { size: 11 }, ...anchors };
     const line = { color: '#888', width: 1, dash: '2px,3px' };
     return { type: 'line', layer: 'below', ...place, line, label: text } as Partial<Shape>;
@@ -80,19 +90,14 @@ function titleOf({ spec, suffix }: Panel): Partial<Annotations>[] {
   return spec.title ? [{ ...place, ...text, xanchor: 'left', yanchor: 'bottom' } as Partial<Annotations>] : [];
 }
 
-/** One label can list all series where they have their points at the same places, as at the steps of a run. */
-function sharesPlaces({ series }: Chart): boolean {
-  const [longest] = series.map(({ points }) => points).sort((a, b) => b.length - a.length);
-  const places = new Set(longest?.map(({ x }) => x));
-  return places.size === longest?.length && series.every(({ points }) => points.every(({ x }) => places.has(x)));
-}
-
 /** Plotly sets a legend that needs several lines in columns of one width. */
 function legendHeight(entries: readonly Data[], width: number): number {
-  const widths = entries.map(({ name = '' }) => textWidth([name]) + 48);
   if (entries.length === 0) return 0;
-  const fitsOneLine = widths.reduce((a, b) => a + b) < width;
-  return 8 + LEGEND_LINE * (fitsOneLine ? 1 : Math.ceil(entries.length / Math.max(1, Math.floor(width / largest(widths)))));
+  const widths = entries.map(({ name = '' }) => textWidth([name]) + 48);
+  const fitsOneLine = sum(widths) < width;
+  return (
+    8 + LEGEND_LINE * (fitsOneLine ? 1 : Math.ceil(entries.length / Math.max(1, Math.floor(width / largest(widths)))))
+  );
 }
 
 export function figureOf(rows: Panels, width: number, showing: Showing): Figure {
@@ -103,14 +108,14 @@ export function figureOf(rows: Panels, width: number, showing: Showing): Figure 
   const height = above + plots[0].height * rows.length;
   const panels = charts.map((spec, at): Panel => {
     const [x, y] = [cellWidth * (at % rows[0].length), above + plots[0].height * Math.floor(at / rows[0].length)];
-    const { left, right, top, bottom, slanted } = plots[at];
+    const { left, right, top, bottom } = plots[at];
     const edges = { left: x + left + 4, right: x + right, top: y + top, bottom: y + bottom - 4 };
-    return { spec, suffix: at === 0 ? '' : String(at + 1), slanted, ...edges };
+    return { spec, suffix: at === 0 ? '' : String(at + 1), plot: plots[at], ...edges };
   });
   const axes = panels.flatMap((panel) => {
     const { spec, suffix, left, right, top, bottom } = panel;
     const x = { anchor: `y${suffix}`, domain: [left / width, right / width], showgrid: false, showline: true };
-    const hover = { spikethickness: 1, unifiedhovertitle: { text: `${plotlyText(spec.x.label)} %{x}` } };
+    const hover = { spikethickness: -2, unifiedhovertitle: { text: `${plotlyText(spec.x.label)} %{x}` } };
     const y = { anchor: `x${suffix}`, domain: [1 - bottom / height, 1 - top / height], ticklabelstandoff: 4 };
     return [
       [`xaxis${suffix}`, { ...axisOf(panel, 'x', panels), ...x, ...hover, ticks: 'outside', ticklen: 4 }],
@@ -127,10 +132,19 @@ export function figureOf(rows: Panels, width: number, showing: Showing): Figure 
     height,
     margin: { l: 0, r: 0, t: 0, b: 0, autoexpand: false },
     showlegend: legend.length > 0,
-    legend: { orientation: 'h', x: 0, y: 1, yanchor: 'top', traceorder: 'normal', bgcolor: CLEAR, maxheight: above + 12 },
-    hovermode: charts.every(sharesPlaces) ? 'x unified' : 'closest',
+    legend: {
+      orientation: 'h',
+      x: 0,
+      y: 1,
+      yanchor: 'top',
+      traceorder: 'normal',
+      bgcolor: CLEAR,
+      maxheight: above + 12,
+    },
+    hovermode: charts.some(({ hover }) => hover === 'nearest') ? 'closest' : 'x unified',
     barmode: mode,
     scattermode: mode,
+    bargap: 0.3,
     scattergap: 0.3,
     shapes: panels.flatMap(guideShapes),
     annotations: panels.flatMap(titleOf),

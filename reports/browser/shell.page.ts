@@ -6,7 +6,11 @@ const collator = new Intl.Collator('en', { numeric: true });
 const COPIED_MS = 1500;
 
 /** Cells without a number come last, whichever the direction. */
-function compareCells({ dataset: a, textContent: aText }: HTMLElement, { dataset: b, textContent: bText }: HTMLElement, sign: number): number {
+function compareCells(
+  { dataset: a, textContent: aText }: HTMLElement,
+  { dataset: b, textContent: bText }: HTMLElement,
+  sign: number,
+): number {
   if (a.value === undefined || b.value === undefined) return sign * collator.compare(aText.trim(), bText.trim());
   if (a.value === '' || b.value === '') return Number(a.value === '') - Number(b.value === '');
   return sign * (Number(a.value) - Number(b.value) || Number(a.tie ?? 0) - Number(b.tie ?? 0));

@@ -24,11 +24,13 @@ function directionLetters({ right, down, ahead }: Camera): Html[] {
 }
 
 function strokesOver({ interaction }: Scene, solid: Solid, { right, down }: Camera): Html {
-  const d = interaction && linesInSpace(interaction).map((line) => {
-    const placesMm = line.map(solid.placeMm);
-    const points = placesMm.map((mm) => [right, down].map((way) => 50 + (100 * dot(mm, way)) / solid.diameterMm));
-    return `M${points.join('L')}h0`;
-  });
+  const d =
+    interaction &&
+    linesInSpace(interaction).map((line) => {
+      const placesMm = line.map(solid.placeMm);
+      const points = placesMm.map((mm) => [right, down].map((way) => 50 + (100 * dot(mm, way)) / solid.diameterMm));
+      return `M${points.join('L')}h0`;
+    });
   return svg('svg', { viewBox: '0 0 100 100' }, d && svg('path', { class: 'stroke', color: INK.stroke, d }));
 }
 

@@ -17,7 +17,14 @@ import { strideWithin, type Layer, type Scene } from '../page/scene.js';
 const MOST_CELLS = 2 ** 20;
 /** Empty cells on each side, so that every surface cell has all its neighbours. */
 const PADDING = 2;
-const OPACITY: Record<Layer['style'], number> = { fill: 0.95, bold: 0.95, shade: 0, outline: 0.45, wide: 0.45, dashed: 0.15 };
+const OPACITY: Record<Layer['style'], number> = {
+  fill: 0.95,
+  bold: 0.95,
+  shade: 0,
+  outline: 0.45,
+  wide: 0.45,
+  dashed: 0.15,
+};
 /** The share of its opacity that an outline keeps where a fill lies behind it. */
 const VEIL = 0.2;
 

@@ -63,8 +63,7 @@ export function viewerMarkup(scenes: readonly Scene[], { large, hidden, channel 
       ${isVolume && html`<span class="choices">${choices}</span>`}
       <label ${!isVolume && 'hidden'}>slice <input type="range" name="slice" /></label>
       <label>zoom <input type="range" name="zoom" min="1" max="${MOST_ZOOM}" step="0.1" /></label>
-      ${channelField(scenes[0], channel)}
-      ${scenes[0].image && contrastFields()}
+      ${channelField(scenes[0], channel)} ${scenes[0].image && contrastFields()}
     </div>
     <p class="muted">${help(isVolume, hasPen)}</p>
   </div>`;

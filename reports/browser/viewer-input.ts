@@ -111,7 +111,9 @@ function listenToControls(root: HTMLElement, viewer: Steered): void {
   on(root, 'change', '[name=preset]', ({ value }) => viewer.setView({ contrast: CT_CONTRASTS[value] }));
   on(root, 'change', '[name=channel]', ({ value }) => viewer.setView({ channel: Number(value), contrast: undefined }));
   on(root, 'change', '[name=window], [name=level]', () => {
-    const [window, level] = ['window', 'level'].map((name) => Number(find<HTMLInputElement>(`[name=${name}]`, root).value));
+    const [window, level] = ['window', 'level'].map((name) =>
+      Number(find<HTMLInputElement>(`[name=${name}]`, root).value),
+    );
     viewer.setView({ contrast: window > 0 ? { window, level } : viewer.view.contrast });
   });
   on(root, 'change', '[type=checkbox]', ({ value, checked }) => {
@@ -128,5 +130,8 @@ export function listenToViewer(root: HTMLElement, viewer: Steered): void {
   listenToPen(root, viewer);
   listenToControls(root, viewer);
   const bySlices = (slices: number) => () => scroll(viewer, viewer.view.large, slices);
-  onKeys({ ArrowUp: bySlices(1), ArrowDown: bySlices(-1) }, () => viewer.scenes.length > 0 && root.offsetParent !== null);
+  onKeys(
+    { ArrowUp: bySlices(1), ArrowDown: bySlices(-1) },
+    () => viewer.scenes.length > 0 && root.offsetParent !== null,
+  );
 }

@@ -55,7 +55,8 @@ export function fitted(view: ViewerView, scene: Scene): ViewerView {
   };
 }
 
-const numbersText = (numbers: readonly number[]): string => numbers.map((each) => Number(each.toPrecision(6))).join('_');
+const numbersText = (numbers: readonly number[]): string =>
+  numbers.map((each) => Number(each.toPrecision(6))).join('_');
 
 function partsOf({ large, cursor, zoom, contrast, hidden, channel, angles }: ViewerView): Record<string, string> {
   return {
@@ -72,7 +73,9 @@ function partsOf({ large, cursor, zoom, contrast, hidden, channel, angles }: Vie
 /** An address has only the parts in which a view differs from the one that its step opens with. The others are null. */
 export function viewParts(view: ViewerView, opening: ViewerView): Record<string, string | null> {
   const usual = partsOf(opening);
-  return Object.fromEntries(Object.entries(partsOf(view)).map(([key, text]) => [key, text === usual[key] ? null : text]));
+  return Object.fromEntries(
+    Object.entries(partsOf(view)).map(([key, text]) => [key, text === usual[key] ? null : text]),
+  );
 }
 
 /** What an address says of the view. A part that cannot be read is left out. */

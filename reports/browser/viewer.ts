@@ -79,7 +79,8 @@ export class Viewer {
 
   /** Shows the slices through a voxel, with `large` enlarged. */
   goTo(cursor: Voxel, large = this.current.large): void {
-    this.setView({ cursor, large, zoom: { ...this.current.zoom, about: cursor } });
+    const { factor, only } = this.current.zoom;
+    this.setView({ cursor, large, zoom: { factor: only ? 1 : factor, about: cursor } });
   }
 
   /** Shows a stroke that is still being drawn in place of the scenes' own. Undefined ends that. */
@@ -135,7 +136,8 @@ export class Viewer {
     const { window, level } = contrast ?? this.image.contrast;
     field('window').valueAsNumber = Number(window.toPrecision(3));
     field('level').valueAsNumber = Number(level.toPrecision(3));
-    const [preset] = Object.entries(CT_CONTRASTS).find(([, each]) => each?.window === window && each.level === level) ?? [];
+    const [preset] =
+      Object.entries(CT_CONTRASTS).find(([, each]) => each?.window === window && each.level === level) ?? [];
     field('preset').value = contrast ? (preset ?? 'custom') : 'automatic';
   }
 }

@@ -68,7 +68,9 @@ export function plotOf(spec: Chart): Plot {
   const height = plainHeight + (slanted ? Math.round(0.6 * textWidth(names)) : 0);
   const [top, bottom] = [spec.title === undefined ? 18 : 38, plainHeight - 40];
   const y = scaleOf(spec.y, valuesOn(spec, 'y'), [bottom, top]);
-  const [left, right] = [Math.round(30 + textWidth(['0.00', ...y.ticks.map(({ text }) => text)])), width - 18];
+  const forTicks = 30 + textWidth(['0.00', ...y.ticks.map(({ text }) => text)]);
+  const forSlant = slanted ? 0.82 * textWidth(names.slice(0, 1)) - width / names.length / 3 : 0;
+  const [left, right] = [Math.round(Math.max(forTicks, forSlant)), width - 18];
   const x = scaleOf(spec.x, valuesOn(spec, 'x'), [left, right]);
   return { x, y, left, right, top, bottom, width, height, slanted };
 }
@@ -92,7 +94,7 @@ export function axes(spec: Chart, { x, y, left, right, top, bottom, height, slan
 const LABEL_ROOM = 10;
 
 /** The middle of a level guide's label: below its right end or, where the data are in the way, at a freer end and side. */
-function labelPlace(
+export function labelPlace(
   { series }: Chart,
   { x, y, left, right }: Plot,
   level: number,

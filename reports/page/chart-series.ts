@@ -1,7 +1,16 @@
 // A chart's data as shapes.
 import type { Plot } from './chart-axes.js';
 import { lineStyle, markAt, seriesColour } from './chart-keys.js';
-import { isDrawn, isGrouped, isJoined, MOST_DOTS, noteOf, type Chart, type DrawnPoint, type Point } from './chart-spec.js';
+import {
+  isDrawn,
+  isGrouped,
+  isJoined,
+  MOST_DOTS,
+  noteOf,
+  type Chart,
+  type DrawnPoint,
+  type Point,
+} from './chart-spec.js';
 import type { Content } from './html.js';
 import { svg } from './svg.js';
 

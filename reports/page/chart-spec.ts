@@ -48,6 +48,8 @@ export interface Chart {
   readonly guides?: readonly { readonly axis: 'x' | 'y'; readonly at: number; readonly label: string }[];
   /** By default there is a legend for two series or more. */
   readonly legend?: boolean;
+  /** Whether the pointer brings up the notes of `all` series at its x, which is the default, or of the `nearest` point. */
+  readonly hover?: 'all' | 'nearest';
   /** Of the chart without its legend, in pixels. */
   readonly size?: readonly [width: number, height: number];
 }

@@ -1,6 +1,7 @@
 // Small pieces that every page is made of.
 import { formatNumber } from '../../src/base/text-table.js';
 import { html, type Content, type Html } from './html.js';
+import { svg } from './svg.js';
 
 export interface Column<Row> {
   readonly title: string;
@@ -19,7 +20,9 @@ export interface Column<Row> {
 function tableCell<Row>({ value, tie, digits = 0, cell }: Column<Row>, row: Row): Html {
   if (!value) return html`<td>${cell?.(row)}</td>`;
   const number = value(row);
-  return html`<td class="number" data-value="${number}" ${tie && html`data-tie="${tie(row)}"`}>${cell ? cell(row) : formatNumber(number, digits)}</td>`;
+  return html`<td class="number" data-value="${number}" ${tie && html`data-tie="${tie(row)}"`}>
+    ${cell ? cell(row) : formatNumber(number, digits)}
+  </td>`;
 }
 
 /** A table whose rows stand as given, until the reader sorts them with a click on a title. */
@@ -64,6 +67,22 @@ export function command(line: string): Html {
   return html`<div class="command"><code>${words}</code><button data-copies>Copy</button></div>`;
 }
 
+/** What a program printed, scrolled to its end. */
+export const logView = (log: string): Html => html`<div class="log"><pre>${log}</pre></div>`;
+
+const BAR_WIDTH = 120;
+
+/** A difference and its interval beside a line at 0, on a scale from −`reach` to `reach`. `look` is a CSS class. */
+export function intervalBar(value: number, interval: readonly number[] | null, reach: number, look: string): Html {
+  const xOf = (each: number): number =>
+    Math.round(BAR_WIDTH / 2 + ((BAR_WIDTH / 2 - 4) * each) / (Math.max(reach, Math.abs(value)) || 1));
+  return svg('svg', { class: `spark ${look}`, width: BAR_WIDTH, height: 18, stroke: 'currentColor' }, [
+    svg('path', { d: `M${xOf(0)} 0v18`, stroke: '#888' }),
+    interval && svg('path', { d: `M${xOf(interval[0])} 9H${xOf(interval[1])}`, 'stroke-width': 2 }),
+    svg('circle', { cx: xOf(value), cy: 9, r: 3, fill: 'currentColor' }),
+  ]);
+}
+
 /** A labelled choice among values, each with its text. */
 export function select(
   name: string,
@@ -76,7 +95,7 @@ export function select(
   );
   return html`<label
     >${label}
-    <select name="${name}" autocomplete="off">
+    <select name="${name}" aria-label="${label || name}" autocomplete="off">
       ${items}
     </select></label
   >`;

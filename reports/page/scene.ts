@@ -196,7 +196,10 @@ export const isBox = ({ kind }: Interaction): boolean => ['box', 'box3d'].includ
 
 /** A voxel amid what an interaction points at. */
 export function strokeFocus(interaction: Interaction): Voxel {
-  const { marks, strokes: [{ voxels, closed }] } = interaction;
+  const {
+    marks,
+    strokes: [{ voxels, closed }],
+  } = interaction;
   if (marks.length > 0) return marks[0];
   if (!isBox(interaction) && !closed) return voxels[voxels.length >> 1];
   const { start, size } = boxAround(voxels);

@@ -24,6 +24,8 @@ export interface Frame {
 export interface Zoom {
   readonly factor: number;
   readonly about: Voxel;
+  /** The one view that it applies to, so that the others show where that part lies. By default it applies to all. */
+  readonly only?: View;
 }
 
 export const MOST_ZOOM = 8;
@@ -36,7 +38,8 @@ export function zoomOnto({ box }: Pick<Scene, 'box'>, voxel: Voxel, wanted: numb
   return { factor, about: perAxis((axis) => (voxel[axis] * factor - middle[axis]) / (factor - 1)) };
 }
 
-export function frameOf({ box, grid }: Scene, view: View, zoom: Zoom = { factor: 1, about: box.start }): Frame {
+export function frameOf({ box, grid }: Scene, view: View, wanted?: Zoom): Frame {
+  const zoom = wanted && (wanted.only ?? view) === view ? wanted : { factor: 1, about: box.start };
   const [[width, height], [u0, v0], [uMm, vMm]] = [box.size, box.start, grid.spacingMm].map((xyz) =>
     inViewOrder(xyz, view),
   );

@@ -4,7 +4,16 @@ import type { Voxel } from '../../src/volume/grid.js';
 import { inViewOrder, pixelOf, VIEW_AXES, viewsOf, type View } from '../../src/volume/view.js';
 import { html, type Content, type Html } from './html.js';
 import { layerShape, neighbourShapes, pixelSpace } from './mask-shapes.js';
-import { focusOf, INK, labelColour, NEIGHBOUR_KEYS, sliceOfBox, type Contrast, type ImagePart, type Scene } from './scene.js';
+import {
+  focusOf,
+  INK,
+  labelColour,
+  NEIGHBOUR_KEYS,
+  sliceOfBox,
+  type Contrast,
+  type ImagePart,
+  type Scene,
+} from './scene.js';
 import { EDGE_LETTERS, frameOf, sliceName, type Frame, type Zoom } from './slice-frame.js';
 import { interactionShape } from './stroke-shapes.js';
 import { svg } from './svg.js';
@@ -76,7 +85,10 @@ export function slicePicture(scene: Scene, choice: SliceChoice = {}): Html {
 export function sceneKeys(scenes: readonly Scene[]): Map<string, Html> {
   const layers = scenes.flatMap((scene): readonly Record<'name' | 'colour' | 'style', string>[] => scene.layers);
   const neighbours = scenes.flatMap((scene) => scene.neighbours ?? []);
-  for (const [part, style] of [['mask', 'outline'], ['reference', 'dashed']] as const) {
+  for (const [part, style] of [
+    ['mask', 'outline'],
+    ['reference', 'dashed'],
+  ] as const) {
     const first = neighbours.find((neighbour) => neighbour[part]);
     if (first) layers.push({ name: NEIGHBOUR_KEYS[part], colour: labelColour(first.label), style });
   }

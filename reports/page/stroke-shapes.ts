@@ -17,7 +17,13 @@ function boxInSlice(corners: readonly Voxel[], view: View, slice: number): Voxel
   const [first, last, across] = [box.start, lastVoxel(box), VIEW_AXES[view][2]];
   if (slice < first[across] || slice > last[across]) return [];
   const [[u0, v0], [u1, v1]] = [pixelOf(first, view), pixelOf(last, view)];
-  const pixels = [[u0, v0], [u1, v0], [u1, v1], [u0, v1], [u0, v0]] as const;
+  const pixels = [
+    [u0, v0],
+    [u1, v0],
+    [u1, v1],
+    [u0, v1],
+    [u0, v0],
+  ] as const;
   return pixels.map((pixel) => voxelInSlice(pixel, view, slice));
 }
 

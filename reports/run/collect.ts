@@ -1,25 +1,44 @@
 // From run folders to a report's data, in one pass that holds one trial's masks at a time.
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../src/base/collections.js';
-import { mean } from '../../src/base/summary-statistics.js';
+import { mean, sum } from '../../src/base/summary-statistics.js';
+import { rankEditors, type MeasureRanking } from '../../src/gate/ranking.js';
 import type { Finding } from '../../src/gate/verdict.js';
-import { figuresOf, setbacksOf, summarise, type Summary, type TrialFigures } from '../../src/runs/figures.js';
+import {
+  figuresOf,
+  setbacksOf,
+  summarise,
+  worstStepOf,
+  type Summary,
+  type TrialFigures,
+} from '../../src/runs/figures.js';
+import { trialAt } from '../../src/runs/manifest.js';
 import type { Run } from '../../src/runs/open.js';
 import type { StepRecord } from '../../src/runs/trial-record.js';
 import { plannedTrials } from '../../src/runs/shard.js';
 import { COLUMNS, valueOf, type ColumnKey, type ReportData, type ReportFinding, type ReportTrial } from './data.js';
 import { distinct, entriesOf, namer, runNames, sampled, type CollectOptions } from './entries.js';
+import { labelCourses } from './label-courses.js';
+import { plainLog } from './logs.js';
+
+/** Of the logs of all failed trials together, and the least and the most of each. */
+const LOG_CHARACTERS = { all: 1e6, least: 300, most: 4000 };
 
 export interface Collected {
   readonly data: ReportData;
   readonly summary: readonly Summary[];
+  /** Empty for one editor or one case. */
+  readonly ranking: readonly MeasureRanking[];
   /** What a reader has to know of the runs. */
   readonly notes: readonly string[];
 }
 
 function valuesOf(steps: readonly StepRecord[]): Float32Array {
   const spent = { stroke_mm: 0, slice_changes: 0, view_changes: 0 };
-  const rows = steps.map(({ measures, effort, oracleDistance, accepted, action }): Record<ColumnKey, number | null> => {
+  let lostMm3 = 0;
+  const rows = steps.map((step): Record<ColumnKey, number | null> => {
+    const { measures, effort, oracleDistance, accepted, action, labels, collateral = [] } = step;
+    lostMm3 += sum(collateral.map(({ mm3 }) => mm3));
     spent.stroke_mm += effort.strokeMm;
     spent.slice_changes += effort.sliceChanges;
     spent.view_changes += effort.viewChanges;
@@ -27,7 +46,13 @@ function valuesOf(steps: readonly StepRecord[]): Float32Array {
       oracle_distance: oracleDistance ?? null,
       accepted: accepted === undefined ? null : Number(accepted),
     };
-    return { ...measures, ...spent, ...opinion, undo: Number(action?.undo ?? false) };
+    return {
+      ...measures,
+      ...spent,
+      ...opinion,
+      collateral_mm3: labels ? lostMm3 : null,
+      undo: Number(action?.undo ?? false),
+    };
   });
   return Float32Array.from(COLUMNS.flatMap((key) => rows.map((row) => row[key] ?? NaN)));
 }
@@ -82,19 +107,44 @@ function notesOn(runs: readonly Run[], names: readonly string[], trials: readonl
   ];
 }
 
+/** A miss counts as the longest run's steps, so that a shorter run gains nothing by it. */
+const withCap = (figures: TrialFigures, cap: number): TrialFigures => ({
+  ...figures,
+  steps_to_target_capped: figures.steps_to_target ?? cap,
+  ...(figures.steps_to_acceptance === null && { steps_to_acceptance_capped: cap }),
+});
+
+function withShortLogs(trials: readonly ReportTrial[]): ReportTrial[] {
+  const share = LOG_CHARACTERS.all / trials.filter(({ failureLog }) => failureLog).length;
+  const kept = Math.max(LOG_CHARACTERS.least, Math.floor(share));
+  return trials.map((trial) => (trial.failureLog ? { ...trial, failureLog: trial.failureLog.slice(-kept) } : trial));
+}
+
 export function collect(runs: readonly Run[], options: CollectOptions): Collected {
   const { verdict, names = runNames(runs) } = options;
-  const { entries, notes } = sampled(runs, entriesOf(runs, options.cases), options);
+  const { entries, notes } = sampled(runs, entriesOf(runs, options), options);
   const nameOf = namer(runs, names, entries);
   const { targetJaccard } = runs[runs.length - 1].manifest.settings;
   const figures: TrialFigures[] = [];
-  const trials = entries.map((entry, id): ReportTrial => {
+  const cap = Math.max(...runs.map(({ manifest }) => manifest.settings.steps));
+  const whole = entries.map((entry, id): ReportTrial => {
+    const { manifest } = runs[entry.run];
+    const theCase = manifest.cases[trialAt(manifest, entry.index).case];
     const record = { ...runs[entry.run].trialAt(entry.index), ...nameOf(entry) };
-    figures.push(figuresOf(record, { steps: runs[entry.run].manifest.settings.steps, targetJaccard }));
-    const { stop, failure, steps_to_target: stepsToTarget } = figures[id];
-    const curves = { lastStep: record.steps.length - 1, values: valuesOf(record.steps), setbacks: setbacksOf(record) };
-    return { id, ...entry, ...nameOf(entry), stop, failure, stepsToTarget, ...curves };
+    figures.push(withCap(figuresOf(record, { steps: manifest.settings.steps, targetJaccard }), cap));
+    const { stop, steps_to_target: stepsToTarget, editor_ms: editorMs } = figures[id];
+    return {
+      ...{ id, ...entry, ...nameOf(entry), stop, stepsToTarget, editorMs, tags: theCase.tags },
+      failure: record.failure && plainLog(record.failure.message),
+      failureLog: record.failure ? plainLog(record.failure.log).slice(-LOG_CHARACTERS.most) : undefined,
+      lastStep: record.steps.length - 1,
+      values: valuesOf(record.steps),
+      setbacks: setbacksOf(record),
+      worst: worstStepOf(record),
+      labels: labelCourses(record, theCase),
+    };
   });
+  const trials = withShortLogs(whole);
   const byCase = groupBy(trials, ({ key }) => key.case);
   const locate = (each: Finding): ReportFinding => located(each, runs, byCase.get(each.example?.case ?? '') ?? []);
   const [findings, improvements] = [verdict?.findings, verdict?.improvements].map((list = []) => list.map(locate));
@@ -109,5 +159,6 @@ export function collect(runs: readonly Run[], options: CollectOptions): Collecte
     trials,
     verdict: verdict ? { ...verdict, findings, improvements } : null,
   };
-  return { data, summary: summarise(figures), notes: [...notesOn(runs, names, trials), ...notes] };
+  const ranking = data.cases.length > 1 ? rankEditors(figures) : [];
+  return { data, summary: summarise(figures), ranking, notes: [...notesOn(runs, names, trials), ...notes] };
 }

@@ -2,11 +2,19 @@
 import { groupBy, range } from '../../src/base/collections.js';
 import { CLINICAL_STEPS } from '../../src/runs/figures.js';
 import type { Chart, Point, Series } from '../page/chart-spec.js';
-import { stepLimit, valueOf, type Curve, type ReportData, type ReportTrial } from './data.js';
-import { badness, CURVE_LABELS, percent, PROGRESS_LABELS, valueText, type Progress } from './labels.js';
+import {
+  longestLimit,
+  stepLimit,
+  valueOf,
+  type Curve,
+  type Progress,
+  type ReportData,
+  type ReportTrial,
+} from './data.js';
+import { badness, CURVE_LABELS, percent, PROGRESS_LABELS } from './labels.js';
 import { stepLink } from './links.js';
 import { eventsOn, type CurveEvent } from './marks.js';
-import { estimateAt, meanAt, samplesOf, type Estimate } from './means.js';
+import { estimateAt, estimateText, meanAt, samplesOf, type Estimate } from './means.js';
 
 export const PAPER_CURVES: readonly Curve[] = ['jaccard', 'hausdorff', 'largest_error_mm3'];
 
@@ -25,11 +33,6 @@ function worstAt(trials: readonly ReportTrial[], curve: Curve, step: number): Re
   return trials.reduce((worst, trial) => (badnessOf(trial) > badnessOf(worst) ? trial : worst));
 }
 
-function estimateText(curve: Curve, { mean, interval, count }: Estimate): string {
-  const [low, high] = (interval ?? []).map((end) => valueText(curve, end));
-  return valueText(curve, mean) + (interval ? ` (mean of ${count}; ${low} to ${high})` : '');
-}
-
 /** The value of some trials at a step. It leads to the first of `events` or, without one, to the worst trial. */
 export function estimatePoint(
   samples: readonly (readonly ReportTrial[])[],
@@ -43,10 +46,10 @@ export function estimatePoint(
   const trial = first?.trial ?? worstAt(trials, curve, step);
   const isMean = trials.length > 1;
   const note = [
-    `${trial.editor}, step ${step}: ${estimateText(curve, estimate)}`,
+    `${trial.editor}: ${estimateText(estimate, CURVE_LABELS[curve].digits)}`,
+    ...(estimate.count < samples.length && isMean ? [`${samples.length - estimate.count} without a value`] : []),
     ...[...byMark].map(([{ name }, { length }]) => (isMean && length > 1 ? `${name} (${length} trials)` : name)),
-    ...(isMean ? [`Click for ${trial.case}`] : []),
-  ].join('\n');
+  ].join(', ');
   const { mean: y, interval, count } = estimate;
   return { step, y, interval, count, note, href: first?.href ?? stepLink(trial, step), marks: [...byMark.keys()] };
 }
@@ -67,35 +70,46 @@ export function targetGuides({ targetJaccard, runs }: ReportData, curve: Curve):
   return [{ axis: 'y', at: targetJaccard, label: `target ${percent(targetJaccard)}` }];
 }
 
-/** One measure, in a chart for each user. All share their axes. */
+/** Over effort, the editors' points for one step lie apart, so each point's note lists them all. */
+function withNotesByStep(series: CurveChart['series']): CurveChart['series'] {
+  const byStep = groupBy(
+    series.flatMap(({ points }) => points),
+    ({ step }) => step,
+  );
+  const noteAt = (point: CurvePoint): string => {
+    const others = (byStep.get(point.step) ?? []).filter((other) => other !== point);
+    return [`${point.note} at step ${point.step}`, ...others.map(({ note }) => note)].join('\n');
+  };
+  return series.map((line) => ({ ...line, points: line.points.map((point) => ({ ...point, note: noteAt(point) })) }));
+}
+
+/** One measure, in a chart for each user. */
 export function curveCharts(
   data: ReportData,
   trials: readonly ReportTrial[],
   curve: Curve,
   progress: Progress = 'step',
 ): CurveChart[] {
-  const users = [...groupBy(trials, ({ user }) => user)].map(([user, ofUser]) => ({
-    user,
-    series: [...groupBy(ofUser, ({ editor }) => editor)].map(([name, own]) => ({
+  const showsBudget = progress === 'step' && longestLimit(data, trials) > CLINICAL_STEPS;
+  const budget = { axis: 'x', at: CLINICAL_STEPS, label: `${CLINICAL_STEPS} steps` } as const;
+  return [...groupBy(trials, ({ user }) => user)].map(([user, ofUser]) => {
+    const series = [...groupBy(ofUser, ({ editor }) => editor)].map(([name, own]) => ({
       name,
       look: data.editors.indexOf(name),
       points: lineOf(data, own, curve, progress),
-    })),
-  }));
-  const points = users.flatMap(({ series }) => series.flatMap((line) => line.points));
-  const heights = points.flatMap(({ y, interval = [] }) => (y === null ? [] : [y, ...interval]));
-  const showsBudget = progress === 'step' && stepLimit(data, trials) > CLINICAL_STEPS;
-  const budget = { axis: 'x', at: CLINICAL_STEPS, label: `${CLINICAL_STEPS} steps` } as const;
-  return users.map(({ user, series }) => ({
-    curve,
-    user,
-    series,
-    title: `User ${user}`,
-    x: { label: PROGRESS_LABELS[progress], whole: true, include: points.map(({ x }) => x) },
-    y: { label: CURVE_LABELS[curve].title, include: heights },
-    guides: [...targetGuides(data, curve), ...(showsBudget ? [budget] : [])],
-    legend: true,
-  }));
+    }));
+    return {
+      curve,
+      user,
+      series: progress === 'step' ? series : withNotesByStep(series),
+      title: `User ${user}`,
+      x: { label: PROGRESS_LABELS[progress], whole: true },
+      y: { label: CURVE_LABELS[curve].title },
+      hover: progress === 'step' ? 'all' : 'nearest',
+      guides: [...targetGuides(data, curve), ...(showsBudget ? [budget] : [])],
+      legend: true,
+    };
+  });
 }
 
 /** The paper's three measures, in a row for each user. */

@@ -1,11 +1,15 @@
 // What a run report knows of every trial. Masks and images are apart from it, and are decoded only when looked at.
+import type { Tags } from '../../src/cases/source.js';
 import type { Finding, Verdict } from '../../src/gate/verdict.js';
 import { STEP_MEASURES } from '../../src/measures/keys.js';
-import type { Setback } from '../../src/runs/figures.js';
+import type { Setback, worstStepOf } from '../../src/runs/figures.js';
 import type { Manifest } from '../../src/runs/manifest.js';
 import type { StopReason, TrialKey } from '../../src/runs/trial-record.js';
 
-export const CURVES = [...STEP_MEASURES, 'oracle_distance', 'accepted'] as const;
+/** What each label of a label map has too. The collateral damage is summed from the trial's start. */
+export const LABEL_COLUMNS = [...STEP_MEASURES, 'collateral_mm3'] as const;
+
+export const CURVES = [...LABEL_COLUMNS, 'oracle_distance', 'accepted'] as const;
 export type Curve = (typeof CURVES)[number];
 
 /** Each is summed from the trial's start. */
@@ -14,9 +18,17 @@ export type Effort = (typeof EFFORTS)[number];
 
 /** What the curves can be drawn over. */
 export const PROGRESSES = ['step', ...EFFORTS] as const;
+export type Progress = (typeof PROGRESSES)[number];
 
 export const COLUMNS = [...CURVES, ...EFFORTS, 'undo'] as const;
 export type ColumnKey = (typeof COLUMNS)[number];
+
+/** One label's values in a trial. Most steps leave most labels alone, so only those that change it are listed. */
+export interface LabelCourse {
+  readonly name: string;
+  /** From step 0, each with the values of LABEL_COLUMNS. */
+  readonly changes: readonly { readonly step: number; readonly values: readonly (number | null)[] }[];
+}
 
 /** Its case and editor are named as in the report, where names from several runs are kept apart. */
 export interface ReportTrial extends TrialKey {
@@ -28,11 +40,20 @@ export interface ReportTrial extends TrialKey {
   readonly key: TrialKey;
   readonly stop: StopReason;
   readonly failure: string | null;
+  /** The end of the editor's output before its failure. */
+  readonly failureLog?: string;
   readonly lastStep: number;
   /** Each of COLUMNS in turn, for steps 0..`lastStep`. NaN stands for no value. */
   readonly values: Float32Array;
   readonly setbacks: readonly Setback[];
+  readonly worst: ReturnType<typeof worstStepOf>;
   readonly stepsToTarget: number | null;
+  /** The median time of an edit. */
+  readonly editorMs: number | null;
+  readonly tags?: Tags;
+  readonly labels?: readonly LabelCourse[];
+  /** Where the trial stands for one of its labels: that label, whose values replace the means. */
+  readonly course?: LabelCourse;
 }
 
 export interface ReportRun extends Pick<Manifest, 'versions' | 'settings' | 'editors' | 'users' | 'seeds' | 'oracles'> {
@@ -64,9 +85,19 @@ export interface ReportData {
   readonly verdict: ReportVerdict | null;
 }
 
+export const isLabelColumn = (key: ColumnKey): boolean => COLUMNS.indexOf(key) < LABEL_COLUMNS.length;
+
+/** The trial with one label's values; null where it has no such label. */
+export function ofLabel(trial: ReportTrial, name: string): ReportTrial | null {
+  const course = trial.labels?.find((each) => each.name === name);
+  return course ? { ...trial, course } : null;
+}
+
 /** A trial that stopped earlier keeps its last value. */
-export function valueOf({ values, lastStep }: ReportTrial, key: ColumnKey, step: number): number | null {
-  const value = values[COLUMNS.indexOf(key) * (lastStep + 1) + Math.min(step, lastStep)];
+export function valueOf({ values, lastStep, course }: ReportTrial, key: ColumnKey, step: number): number | null {
+  const column = COLUMNS.indexOf(key);
+  if (course && isLabelColumn(key)) return course.changes.findLast((each) => each.step <= step)?.values[column] ?? null;
+  const value = values[column * (lastStep + 1) + Math.min(step, lastStep)];
   return Number.isNaN(value) ? null : value;
 }
 
@@ -76,3 +107,7 @@ export const finalStep = ({ lastStep, failure }: ReportTrial): number => lastSte
 /** The last step that all of some trials were allowed. */
 export const stepLimit = ({ runs }: ReportData, trials: readonly ReportTrial[]): number =>
   trials.reduce((least, { run }) => Math.min(least, runs[run].settings.steps), Infinity);
+
+/** The last step that any of them was allowed. */
+export const longestLimit = ({ runs }: ReportData, trials: readonly ReportTrial[]): number =>
+  trials.reduce((most, { run }) => Math.max(most, runs[run].settings.steps), 0);

@@ -1,26 +1,23 @@
 // Fills a report with masks and images, the cases that most need a look first, until its size is used up.
-import { existsSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
-import { groupBy, range } from '../../src/base/collections.js';
+import { groupBy } from '../../src/base/collections.js';
 import { InputError, type Warn } from '../../src/base/input-error.js';
 import { sum } from '../../src/base/summary-statistics.js';
-import type { Case } from '../../src/cases/case.js';
+import { initialLabels, referenceLabels, type Case } from '../../src/cases/case.js';
 import type { CaseSource } from '../../src/cases/source.js';
-import { replayCommand } from '../../src/gate/replay-command.js';
-import { placeOf, type Finding } from '../../src/gate/verdict.js';
-import { masksFile } from '../../src/runs/layout.js';
+import type { CaseMasks } from '../../src/runs/encoding.js';
 import type { CaseRecord } from '../../src/runs/manifest.js';
 import type { Run } from '../../src/runs/open.js';
-import type { Action } from '../../src/runs/trial-record.js';
 import { reloadCase } from '../../src/runs/reload.js';
-import { boxAround, type Box } from '../../src/volume/box.js';
+import type { Box } from '../../src/volume/box.js';
 import { voxelsIn } from '../../src/volume/grid.js';
+import { maskOfLabel } from '../../src/volume/label-masks.js';
 import { boundingBox } from '../../src/volume/mask.js';
 import type { Html } from '../page/html.js';
-import { contrastAround, imagePart, MOST_IMAGE_VOXELS, surroundings } from '../page/scene.js';
+import { contrastAround, imagePart, MOST_IMAGE_VOXELS, surroundings, type ChannelPart } from '../page/scene.js';
 import { embed, FOR_IMAGES } from '../page/shell.js';
-import { finalStep, type ReportData, type ReportTrial } from './data.js';
-import { caseId, imageId, trialId, type Answer, type CaseDetail, type Lack, type TrialDetail } from './detail.js';
+import type { ReportData, ReportTrial } from './data.js';
+import { caseId, imageId, trialId, type CaseDetail, type LabelDetail, type Lack } from './detail.js';
+import { boxesOf, detailOf, type TrialDetailOptions } from './trial-detail.js';
 
 /** An image is left out rather than thinned below this. */
 const FEWEST_IMAGE_VOXELS = 2 ** 19;
@@ -28,15 +25,11 @@ const FEWEST_IMAGE_VOXELS = 2 ** 19;
 const BYTES_PER_VOXEL = 1.5;
 const MOST_WARNINGS = 5;
 
-export interface DetailOptions {
+export interface DetailOptions extends TrialDetailOptions {
   /** False leaves all image data out. */
   readonly images?: boolean;
-  /** For the places of `lockstep` findings. */
-  readonly answers?: readonly Answer[];
   /** Where cases are now, if their files have moved. */
   readonly sources?: readonly CaseSource[];
-  /** For the commands that repeat a step of a baseline, which need to find its inputs. */
-  readonly suite?: string;
   /** A case that is still in memory, and need not be read again. */
   readonly kept?: (name: string) => Case | undefined;
   readonly warn?: Warn;
@@ -51,18 +44,13 @@ interface Subject {
   readonly record: CaseRecord;
 }
 
-/** The page has no use for a stroke's points in mm. */
-function slimAction(action: Action | null): Action | null {
-  if (!action) return null;
-  const strokes = action.interaction.strokes.map((stroke) => ({ ...stroke, points_mm: [] }));
-  return { ...action, interaction: { ...action.interaction, strokes } };
-}
-
-function boxesOf({ steps, failure, answers }: TrialDetail): Box[] {
-  const masks = [...steps.map(({ change }) => change), ...answers.map(({ mask }) => mask)];
-  const strokes = [...steps, failure].flatMap((step) => step?.action?.interaction.strokes ?? []);
-  return [...masks.flatMap((mask) => boundingBox(mask) ?? []), ...strokes.map(({ voxels }) => boxAround(voxels))];
-}
+const labelsOf = (masks: CaseMasks): LabelDetail[] =>
+  [...referenceLabels(masks)].map(([label, reference]) => ({
+    label,
+    name: masks.labels?.names.get(label) ?? '',
+    reference,
+    initial: maskOfLabel(initialLabels(masks), label),
+  }));
 
 /** The most voxels per image at which all fit into `bytes`: small ones stay whole, and large ones share the rest. */
 function voxelsPerImage(boxes: readonly Box[], bytes: number): number {
@@ -90,7 +78,9 @@ class Details {
     const boxes = new Map<Subject, Box>();
     for (const subject of subjects) {
       if (this.bytes >= limit) this.lacks.set(subject.name, 'size');
-      const masks = this.bytes < limit && (subject.run.masksOf(subject.record.name) ?? (await this.reload(subject)));
+      const { name } = subject.record;
+      const masks =
+        this.bytes < limit && (this.options.kept?.(name) ?? subject.run.masksOf(name) ?? (await this.reload(subject)));
       if (masks) boxes.set(subject, this.addCase(subject, masks, limit));
     }
     return boxes;
@@ -98,16 +88,18 @@ class Details {
 
   async addImages(boxes: readonly [Subject, Box][], limit: number): Promise<void> {
     const mostVoxels = voxelsPerImage(
-      boxes.map(([, box]) => box),
+      boxes.flatMap(([{ record }, box]) => record.channels?.map(() => box) ?? box),
       limit - this.bytes,
     );
     for (const [subject, box] of boxes) {
       if (this.bytes >= limit) this.lacks.set(subject.name, 'size');
       const theCase = this.bytes < limit ? await this.reload(subject) : null;
       if (!theCase?.image) continue;
-      const cut = imagePart(theCase.image, theCase.grid, box, mostVoxels);
-      const contrast = contrastAround(theCase.image, theCase.reference, cut.contrast);
-      const part = embed(imageId(this.data, subject.name), { ...cut, contrast }, FOR_IMAGES);
+      const cuts = (theCase.channels ?? [{ name: '', image: theCase.image }]).map(({ name, image }): ChannelPart => {
+        const cut = imagePart(image, theCase.grid, box, mostVoxels);
+        return { name, image: { ...cut, contrast: contrastAround(image, theCase.reference, cut.contrast) } };
+      });
+      const part = embed(imageId(this.data, subject.name), cuts, FOR_IMAGES);
       this.bytes += part.markup.length;
       if (this.bytes <= limit) this.parts.push(part);
       else this.lacks.set(subject.name, 'size');
@@ -119,45 +111,30 @@ class Details {
     this.bytes += part.markup.length;
   }
 
-  private addCase(subject: Subject, { reference, initial }: Pick<Case, 'reference' | 'initial'>, limit: number): Box {
-    const boxes = [reference, initial].flatMap((mask) => boundingBox(mask) ?? []);
-    for (const trial of subject.trials) {
+  private addCase(subject: Subject, masks: CaseMasks, limit: number): Box {
+    const labels = labelsOf(masks);
+    const boxes = labels.flatMap(({ reference, initial }) =>
+      [reference, initial].flatMap((mask) => boundingBox(mask) ?? []),
+    );
+    const found = new Set(this.data.verdict?.findings.flatMap(({ trial, beside }) => [trial, beside]));
+    const need = ({ id, failure }: ReportTrial): number => Number(found.has(id) || failure !== null);
+    for (const trial of subject.trials.toSorted((a, b) => need(b) - need(a))) {
       if (this.bytes >= limit) break;
-      const detail = this.detailOf(trial);
+      const detail = detailOf(this.runs[trial.run], trial, this.data, this.options);
       for (const box of boxesOf(detail)) boxes.push(box);
       this.add(embed(trialId(trial), detail));
     }
-    const { grid, fileGrid } = subject.record;
-    const detail: CaseDetail = { grid, fileGrid, reference, initial, box: surroundings(boxes, grid) };
+    const { grid, fileGrid, start } = subject.record;
+    const detail: CaseDetail = {
+      grid,
+      fileGrid,
+      start,
+      labels,
+      ignored: masks.ignored,
+      box: surroundings(boxes, grid),
+    };
     this.add(embed(caseId(this.data, subject.name), detail));
     return detail.box;
-  }
-
-  private detailOf(trial: ReportTrial): TrialDetail {
-    const run = this.runs[trial.run];
-    const { steps, failure, ...rest } = run.trialAt(trial.index);
-    const { findings = [], improvements = [] } = this.data.verdict ?? {};
-    const own = [...findings, ...improvements].filter((finding) => finding.trial === trial.id);
-    const isAnswerTo = (answer: Answer, { check, example }: Finding): boolean =>
-      check === 'lockstep' && isDeepStrictEqual(placeOf(answer, answer.step), example);
-    const { suite, answers = [] } = this.options;
-    const isBaseline = !existsSync(masksFile(run.folder, 0));
-    const flags = isBaseline && suite !== undefined ? ['--suite', suite] : [];
-    // A finding's own command knows more, such as the suite and the editor under test.
-    const replayOf = (step: number): string =>
-      own.find(({ check, example }) => check !== 'lockstep' && example?.step === step)?.replay ??
-      replayCommand(placeOf(trial.key, step), { run: run.folder, flags });
-    return {
-      ...rest,
-      steps: steps.map((step) => ({ ...step, action: slimAction(step.action) })),
-      failure: failure && { ...failure, action: slimAction(failure.action) },
-      answers: answers.flatMap((answer) => {
-        const replay = own.find((finding) => isAnswerTo(answer, finding))?.replay;
-        return replay ? { ...answer, replay } : [];
-      }),
-      hasLogs: !isBaseline,
-      replays: range(finalStep(trial) + 1).map(replayOf),
-    };
   }
 
   /** The reason goes to the terminal alone, since it may quote a path or a file's header. */

@@ -18,6 +18,8 @@ export interface CollectOptions {
   readonly names?: readonly string[];
   /** The cases to report on; by default all. */
   readonly cases?: readonly string[];
+  /** The same for editors. */
+  readonly editors?: readonly string[];
   /** Past this many steps in all, an even sample of the cases stands for the rest. */
   readonly mostSteps?: number;
 }
@@ -33,15 +35,20 @@ export function runNames(runs: readonly Run[]): string[] {
   return distinct(short).length === runs.length ? short : runs.map(({ folder }) => folder);
 }
 
-export function entriesOf(runs: readonly Run[], cases?: readonly string[]): Entry[] {
-  const known = distinct(runs.flatMap(({ manifest }) => manifest.cases.map(({ name }) => name)));
-  const unknown = cases?.find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    throw new InputError({ problem: `no run has a case "${unknown}"`, remedy: suggest(unknown, known) });
-  }
+function requireNames(runs: readonly Run[], list: 'cases' | 'editors', wanted: readonly string[] = []): void {
+  const known = distinct(runs.flatMap(({ manifest }) => manifest[list].map(({ name }) => name)));
+  const unknown = wanted.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const problem = `no run has ${list === 'cases' ? 'a case' : 'an editor'} "${unknown}"`;
+  throw new InputError({ problem, remedy: suggest(unknown, known) });
+}
+
+export function entriesOf(runs: readonly Run[], { cases, editors }: CollectOptions): Entry[] {
+  requireNames(runs, 'cases', cases);
+  requireNames(runs, 'editors', editors);
   const entries = runs
     .flatMap((each, run) => each.finished().map((index) => ({ run, index, key: trialKeyAt(each.manifest, index) })))
-    .filter(({ key }) => cases?.includes(key.case) ?? true);
+    .filter(({ key }) => (cases?.includes(key.case) ?? true) && (editors?.includes(key.editor) ?? true));
   if (entries.length > 0) return entries;
   const remedy = 'Go on with `segsim run --resume`.';
   throw new InputError({ file: runs[0].folder, problem: 'there is no finished trial to report on', remedy });
@@ -53,7 +60,12 @@ export function sampled(
   entries: Entry[],
   { verdict, mostSteps = Infinity }: CollectOptions,
 ): { entries: Entry[]; notes: string[] } {
-  const gap = Math.ceil(sum(entries.map(({ run }) => runs[run].manifest.settings.steps + 1)) / mostSteps);
+  // A label's values take about as much room as those of one step.
+  const sizeOf = ({ run, index }: Entry): number => {
+    const { manifest } = runs[run];
+    return manifest.settings.steps + 1 + (manifest.cases[trialAt(manifest, index).case].labels?.length ?? 0);
+  };
+  const gap = Math.ceil(sum(entries.map(sizeOf)) / mostSteps);
   const all = distinct(entries.map(({ key }) => key.case));
   const found = verdict?.findings.slice(0, MOST_SAMPLED_FINDINGS).map(({ example }) => example?.case) ?? [];
   const chosen = new Set(all.filter((name, at) => gap <= 1 || at % gap === 0 || found.includes(name)));

@@ -1,13 +1,16 @@
 // The curves as SVG files for print, each with its numbers as CSV.
 import { join } from 'node:path';
 import { writeWhole } from '../../src/base/files.js';
-import { csvText, type Cell } from '../../src/formats/table.js';
-import { chartFile, type Chart } from '../page/chart.js';
+import { csvText } from '../../src/formats/table.js';
+import type { Chart, Panels } from '../page/chart-spec.js';
+import { chartFile } from '../page/chart.js';
 import { inRows } from './curves-view.js';
 import { curveCharts, paperRows, type CurveChart } from './curves.js';
-import type { ReportData } from './data.js';
-import { curvesIn, type Progress } from './labels.js';
+import type { Progress, ReportData } from './data.js';
+import { curvesIn } from './labels.js';
+import { rounded } from './means.js';
 import { robustnessCharts } from './robustness.js';
+import { versionCharts, type VersionChart } from './versions.js';
 
 interface Figure {
   readonly name: string;
@@ -19,16 +22,13 @@ interface Figure {
 /** Text keeps one size across figures, and stays legible when a row is printed as wide as a page. */
 const PRINT_SIZE = [330, 240] as const;
 
-function forPrint(spec: CurveChart): Chart {
+function forPrint(spec: Chart): Chart {
   const series = spec.series.map((line) => ({
     ...line,
     points: line.points.map((point) => ({ ...point, href: undefined, note: undefined })),
   }));
   return { ...spec, series, size: PRINT_SIZE };
 }
-
-/** The report keeps its values in single precision. */
-const rounded = (value: number | null | undefined): Cell => value && Number(value.toPrecision(7));
 
 function numbersOf({ over, rows }: Figure): string {
   const header = ['measure', 'user', 'editor', 'step', ...(over === 'step' ? [] : [over]), 'mean', 'low', 'high', 'n'];
@@ -43,28 +43,71 @@ function numbersOf({ over, rows }: Figure): string {
   return csvText([header, ...lines]);
 }
 
-function figuresOf(data: ReportData, over: Progress): Figure[] {
+function versionNumbers(charts: readonly VersionChart[]): string {
+  const lines = charts.flatMap(({ figure, x: { names }, series }) =>
+    series.flatMap(({ editor, user, points }) =>
+      points.map(({ x, y, interval, count }) => [
+        figure,
+        user,
+        editor,
+        names?.[x],
+        ...[y, interval?.[0], interval?.[1], count].map(rounded),
+      ]),
+    ),
+  );
+  return csvText([['figure', 'user', 'editor', 'run', 'mean', 'low', 'high', 'n'], ...lines]);
+}
+
+export interface FigureOptions {
+  readonly over?: Progress;
+  /** The first and the last step that the curves show. */
+  readonly steps?: readonly [first: number, last: number];
+}
+
+function withinSteps(spec: CurveChart, [first, last]: readonly [number, number]): CurveChart {
+  const isIn = (step: number): boolean => step >= first && step <= last;
+  return {
+    ...spec,
+    series: spec.series.map((line) => ({ ...line, points: line.points.filter(({ step }) => isIn(step)) })),
+    guides: spec.guides?.filter(({ axis, at }) => axis === 'y' || isIn(at)),
+  };
+}
+
+function figuresOf(data: ReportData, { over = 'step', steps = [0, Infinity] }: FigureOptions): Figure[] {
   const { trials } = data;
+  const overSteps = (name: string, rows: Figure['rows']): Figure => ({
+    name,
+    over,
+    rows: rows.map((row) => row.map((spec) => withinSteps(spec, steps))),
+  });
   const perMeasure = curvesIn(data).flatMap((curve): Figure[] => [
-    { name: curve, over, rows: inRows(curveCharts(data, trials, curve, over)) },
-    { name: `robustness-${curve}`, over: 'inaccuracy_mm', rows: inRows(robustnessCharts(data, trials, curve)) },
+    overSteps(curve, inRows(curveCharts(data, trials, curve, over))),
+    {
+      name: `robustness-${curve}`,
+      over: 'inaccuracy_mm',
+      rows: inRows(robustnessCharts(data, trials, curve, steps[1])),
+    },
   ]);
-  return [
-    { name: 'curves', over, rows: paperRows(data, trials, over) },
-    ...perMeasure.filter(({ rows }) => rows.length > 0),
-  ];
+  return [overSteps('curves', paperRows(data, trials, over)), ...perMeasure.filter(({ rows }) => rows.length > 0)];
 }
 
 /** Gives the files that it wrote. */
-export function writeFigures(data: ReportData, folder: string, over: Progress = 'step'): string[] {
-  return figuresOf(data, over).flatMap((figure) => {
-    const [picture, numbers] = ['svg', 'csv'].map((ending) => join(folder, `${figure.name}.${ending}`));
-    const markup = chartFile(
-      figure.name,
-      figure.rows.map((row) => row.map(forPrint)),
+export function writeFigures(data: ReportData, folder: string, options: FigureOptions = {}): string[] {
+  const write = (name: string, rows: Panels, numbers: string): string[] => {
+    const files = ['svg', 'csv'].map((ending) => join(folder, `${name}.${ending}`));
+    writeWhole(
+      files[0],
+      chartFile(
+        name,
+        rows.map((row) => row.map(forPrint)),
+      ),
     );
-    writeWhole(picture, markup);
-    writeWhole(numbers, numbersOf(figure));
-    return [picture, numbers];
-  });
+    writeWhole(files[1], numbers);
+    return files;
+  };
+  const versions = versionCharts(data);
+  return [
+    ...figuresOf(data, options).flatMap((figure) => write(figure.name, figure.rows, numbersOf(figure))),
+    ...(versions.length > 0 ? write('versions', inRows(versions), versionNumbers(versions)) : []),
+  ];
 }

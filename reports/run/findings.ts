@@ -1,10 +1,9 @@
 // A verdict and its findings, at the top of the overview.
 import { counted } from '../../src/base/text-table.js';
-import { findingAt, placeOf } from '../../src/gate/verdict.js';
 import { html, type Content, type Html } from '../page/html.js';
 import { badge, command, withUnits } from '../page/parts.js';
 import { placeText } from '../verdict-text.js';
-import { finalStep, type ReportData, type ReportFinding, type ReportVerdict } from './data.js';
+import { type ReportData, type ReportFinding, type ReportVerdict } from './data.js';
 import { findingLink } from './links.js';
 
 export const VERDICT_ID = 'verdict';
@@ -40,26 +39,6 @@ function findingList(data: ReportData, findings: readonly ReportFinding[]): Cont
       ${findings.slice(0, MOST_LISTED).map((finding) => findingItem(data, finding))}
     </ul>
     ${unlisted > 0 && html`<p class="muted">… and ${unlisted} more, which <code>--json</code> lists.</p>`}`;
-}
-
-/** For a run without a verdict, whose findings would list them. */
-export function failuresSection(data: ReportData): Content {
-  const failed = data.trials.filter(({ failure }) => failure !== null);
-  const findings = failed.slice(0, MOST_OPEN).map((trial): ReportFinding => ({
-    ...findingAt(placeOf(trial, finalStep(trial)), { check: 'failure', step: null, message: trial.failure ?? '' }),
-    judged: trial.id,
-    trial: trial.id,
-    beside: null,
-  }));
-  const rest =
-    failed.length > MOST_OPEN && html`<small class="muted">the first ${MOST_OPEN}; the table of cases has all</small>`;
-  return (
-    failed.length > 0 &&
-    html`<section id="failures">
-      <h2>${counted(failed.length, 'trial')} failed ${rest}</h2>
-      ${findingList(data, findings)}
-    </section>`
-  );
 }
 
 export function verdictSection(data: ReportData, verdict: ReportVerdict): Html {

@@ -1,23 +1,34 @@
 // What the report calls each measure, and how it writes its values.
 import { formatNumber } from '../../src/base/text-table.js';
-import { higherIsBetter } from '../../src/measures/keys.js';
+import { describeMeasure, STEP_MEASURES, type MeasureDescription } from '../../src/measures/keys.js';
 import type { StopReason } from '../../src/runs/trial-record.js';
-import { CURVES, valueOf, type Curve, type Effort, type ReportData } from './data.js';
+import { CURVES, valueOf, type Curve, type Progress, type ReportData } from './data.js';
 
-export const CURVE_LABELS: Record<Curve, { readonly title: string; readonly digits: number }> = {
-  jaccard: { title: 'Overlap (Jaccard)', digits: 3 },
-  dice: { title: 'Dice', digits: 3 },
-  hausdorff: { title: 'Hausdorff distance (mm)', digits: 2 },
-  hd95: { title: '95% Hausdorff distance (mm)', digits: 2 },
-  assd: { title: 'Mean surface distance (mm)', digits: 2 },
-  nsd: { title: 'Surface Dice (NSD)', digits: 3 },
-  largest_error_mm3: { title: 'Largest error (mm³)', digits: 0 },
-  oracle_distance: { title: "Graphic oracle's distance", digits: 3 },
-  accepted: { title: 'Accepted by the oracle (share)', digits: 2 },
-};
+type Description = Pick<MeasureDescription, 'label' | 'unit' | 'better'>;
 
-/** What the curves are drawn over. */
-export type Progress = 'step' | Effort;
+interface CurveLabel extends Description {
+  /** Its label with its unit. */
+  readonly title: string;
+  readonly digits: number;
+}
+
+const DESCRIPTIONS = {
+  ...Object.fromEntries(STEP_MEASURES.map((key) => [key, describeMeasure(key)])),
+  collateral_mm3: { label: 'Collateral damage so far', unit: 'mm³', better: 'lower' },
+  oracle_distance: { label: "Graphic oracle's distance", unit: '', better: 'lower' },
+  accepted: { label: 'Share that the oracle accepts', unit: '', better: 'higher' },
+} as Record<Curve, Description>;
+
+const SHORT_NAMES: Partial<Record<Curve, string>> = { jaccard: 'Jaccard', hausdorff: 'Hausdorff' };
+const DIGITS: Record<Description['unit'], number> = { '': 3, mm: 2, 'mm²': 1, 'mm³': 0 };
+
+export const CURVE_LABELS = Object.fromEntries(
+  CURVES.map((curve) => {
+    const { label, unit, better } = DESCRIPTIONS[curve];
+    const title = unit ? `${label} (${unit})` : label;
+    return [curve, { label, unit, better, title, digits: DIGITS[unit] }];
+  }),
+) as Record<Curve, CurveLabel>;
 
 export const PROGRESS_LABELS: Record<Progress, string> = {
   step: 'Correction step',
@@ -38,16 +49,26 @@ export const STOP_LABELS: Record<StopReason, string> = {
   'editor-timeout': 'the editor ran out of time',
 };
 
-export function valueText(curve: Curve, value: number | null): string {
-  const { digits } = CURVE_LABELS[curve];
-  return formatNumber(value, digits).replace(/\d(?=(\d{3})+(\.|$))/g, '$&,');
+/** Such as "Hausdorff after 5 (mm)". */
+export function shortTitle(curve: Curve, when = ''): string {
+  const { unit, label } = CURVE_LABELS[curve];
+  return [SHORT_NAMES[curve] ?? label, when, unit && `(${unit})`].filter(Boolean).join(' ');
 }
+
+/** With commas between thousands. */
+export const numberText = (value: number | null, digits: number): string =>
+  formatNumber(value, digits).replace(/\d(?=(\d{3})+(\.|$))(?<!\..*)/g, '$&,');
+
+export const valueText = (curve: Curve, value: number | null): string => numberText(value, CURVE_LABELS[curve].digits);
+
+/** With its sign. */
+export const changeText = (curve: Curve, change: number): string =>
+  `${change < 0 ? '−' : '+'}${valueText(curve, Math.abs(change))}`;
 
 export const percent = (share: number): string => `${Number((100 * share).toFixed(2))}%`;
 
 /** True for the curves that lie between 0 and 1, where more is better. */
-export const isShare = (curve: Curve): boolean =>
-  curve === 'accepted' || (curve !== 'oracle_distance' && higherIsBetter(curve));
+export const isShare = (curve: Curve): boolean => CURVE_LABELS[curve].better === 'higher';
 
 /** Rises as a value gets worse. No value, as for an empty mask, is the worst. */
 export function badness(curve: Curve, value: number | null): number {
@@ -57,4 +78,4 @@ export function badness(curve: Curve, value: number | null): number {
 
 /** The curves for which some trial has a value. */
 export const curvesIn = ({ trials }: ReportData): Curve[] =>
-  CURVES.filter((curve) => trials.some((trial) => valueOf(trial, curve, trial.lastStep) !== null));
+  CURVES.filter((curve) => trials.some((trial) => [0, Infinity].some((step) => valueOf(trial, curve, step) !== null)));

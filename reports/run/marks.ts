@@ -3,7 +3,7 @@ import { range } from '../../src/base/collections.js';
 import type { Mark } from '../page/chart-spec.js';
 import { CURVES, finalStep, valueOf, type Curve, type ReportData, type ReportTrial } from './data.js';
 import { badness } from './labels.js';
-import { findingLink, stepLink } from './links.js';
+import { findingLink, harmLink, stepLink } from './links.js';
 
 const MARKS = {
   finding: { name: 'finding', shape: 'diamond' },
@@ -38,14 +38,16 @@ function findingEvents(data: ReportData, trials: readonly ReportTrial[], curve: 
 }
 
 function setbackEvents(trials: readonly ReportTrial[], curve: Curve): CurveEvent[] {
+  // A trial's setbacks are those of its mean over labels.
   return trials
+    .filter(({ course }) => !course)
     .flatMap((trial) =>
       trial.setbacks
         .filter(({ measure }) => measure === curve)
         .map(({ step, before, after }) => ({ trial, step, loss: badness(curve, after) - badness(curve, before) })),
     )
     .sort((a, b) => b.loss - a.loss)
-    .map(({ trial, step }) => ({ mark: MARKS.setback, trial, step }));
+    .map(({ trial, step }) => ({ mark: MARKS.setback, trial, step, href: harmLink(trial, step) }));
 }
 
 /** The step by which the oracle has accepted half of the trials. */

@@ -11,8 +11,13 @@ const userOf = ({ runs }: ReportData, { run, user }: ReportTrial): UserSpec =>
 const bySeed = (trials: readonly ReportTrial[]): ReportTrial[][] => [...groupBy(trials, ({ seed }) => seed).values()];
 
 /** For each family of users with several inaccuracies: the final value's mean over cases, with its interval over seeds. */
-export function robustnessCharts(data: ReportData, trials: readonly ReportTrial[], curve: Curve): CurveChart[] {
-  const step = stepLimit(data, trials);
+export function robustnessCharts(
+  data: ReportData,
+  trials: readonly ReportTrial[],
+  curve: Curve,
+  lastStep = Infinity,
+): CurveChart[] {
+  const step = Math.min(stepLimit(data, trials), lastStep);
   const levelsOf = (some: readonly ReportTrial[]): [number, ReportTrial[]][] =>
     [...groupBy(some, (trial) => userOf(data, trial).inaccuracyMm)].sort(([a], [b]) => a - b);
   return [...groupBy(trials, (trial) => userOf(data, trial).family)]

@@ -1,11 +1,13 @@
 // From an address within the report to what it shows. links.ts makes these addresses.
-import { finalStep, type ReportData, type ReportTrial } from './data.js';
+import { finalStep, type ReportData, type ReportFinding, type ReportTrial } from './data.js';
 
 export interface StepRoute {
   readonly view: 'step';
   /** One, or two side by side. */
   readonly trials: readonly ReportTrial[];
   readonly step: number;
+  /** What the viewer opens on. */
+  readonly show: 'harm' | 'stroke';
 }
 
 export type Route =
@@ -31,6 +33,12 @@ export const siblingsOf = ({ trials }: ReportData, trial: ReportTrial, varying: 
 
 export const lastStepOf = (trials: readonly ReportTrial[]): number => Math.max(...trials.map(finalStep));
 
+export function findingsAt({ verdict }: ReportData, trials: readonly ReportTrial[], step: number): ReportFinding[] {
+  return (verdict?.findings ?? []).filter(
+    ({ trial, judged, example }) => example?.step === step && trials.some(({ id }) => id === trial || id === judged),
+  );
+}
+
 /** What an address leaves out is the first that there is. */
 export function routeOf(data: ReportData, hash: string): Route {
   const parts = new URLSearchParams(hash.replace(/^#/, ''));
@@ -45,5 +53,6 @@ export function routeOf(data: ReportData, hash: string): Route {
   const others = siblingsOf(data, trials[0], 'editor').filter((other) => other !== trials[0]);
   const shown = [trials[0], ...having(others, 'editor', parts.get('beside') ?? '').slice(0, 1)];
   const step = Math.max(0, Math.min(Math.floor(Number(parts.get('step'))) || 0, lastStepOf(shown)));
-  return { view: 'step', trials: shown, step };
+  const showsHarm = parts.has('show') ? parts.get('show') === 'harm' : findingsAt(data, shown, step).length > 0;
+  return { view: 'step', trials: shown, step, show: showsHarm ? 'harm' : 'stroke' };
 }

@@ -3,17 +3,20 @@ import { counted } from '../../src/base/text-table.js';
 import type { Gesture } from '../../src/editing/contract.js';
 import type { Action } from '../../src/runs/trial-record.js';
 import { voxelVolumeMm3, type Voxel } from '../../src/volume/grid.js';
-import { voxelCount, type Mask } from '../../src/volume/mask.js';
+import { maskOfLabel } from '../../src/volume/label-masks.js';
+import { intersect } from '../../src/volume/mask-algebra.js';
+import { isEmpty, voxelCount, type Mask } from '../../src/volume/mask.js';
 import { html, type Content, type Html } from '../page/html.js';
-import { badge, command, withUnits } from '../page/parts.js';
+import { badge, command, logView, withUnits } from '../page/parts.js';
 import { INK, strokeFocus } from '../page/scene.js';
 import { sliceName } from '../page/slice-frame.js';
-import { finalStep, type Curve } from './data.js';
+import { crossingNear } from '../page/stroke-shapes.js';
+import { finalStep, type ReportTrial } from './data.js';
 import type { CaseDetail } from './detail.js';
-import { badness, CURVE_LABELS, STOP_LABELS, valueText } from './labels.js';
-import { heartOf, worstHarmOf, type Moment } from './moment.js';
-
-const SHOWN_MEASURES = ['jaccard', 'hausdorff', 'assd', 'largest_error_mm3'] as const;
+import { STOP_LABELS } from './labels.js';
+import type { Moment } from './moment.js';
+import { heartOf, worstHarmOf } from './opening.js';
+import { measureTable } from './step-measures.js';
 
 const GESTURE_VERBS: Record<Gesture, string> = {
   sketch: 'sketches',
@@ -30,46 +33,49 @@ function volumeText(voxels: number, { grid }: CaseDetail): string {
   return withUnits(`${mm3.toLocaleString('en', digits)} mm³`);
 }
 
-function story({ trial, step, action, given, result }: Moment, theCase: CaseDetail): Html {
-  if (step > finalStep(trial)) return html`This trial ended at step ${finalStep(trial)}: ${STOP_LABELS[trial.stop]}.`;
-  if (!action) return step === 0 ? html`The mask to be corrected.` : html`The editor failed outside an edit.`;
-  const { kind, intent, view, slice } = action.interaction;
+const nameOf = ({ labels }: CaseDetail, label: number): string =>
+  labels.find((each) => each.label === label)?.name ?? '';
+
+function story({ trial, step, action, label, given, result }: Moment, theCase: CaseDetail): Content {
+  if (step > finalStep(trial)) return `This trial ended at step ${finalStep(trial)}: ${STOP_LABELS[trial.stop]}.`;
+  const name = trial.labels && html` <b>${nameOf(theCase, label)}</b>`;
+  if (step === 0) {
+    const what =
+      theCase.start === 'editor' ? "The editor's own prediction, before any input." : 'The mask to be corrected.';
+    return [what, name && html` The label in front is${name}.`];
+  }
+  if (!action) return 'The editor failed outside an edit.';
+  const { interaction } = action;
+  const { kind, intent, view, slice, strokes, round } = interaction;
   const [number, place] = sliceName(theCase, view, slice);
-  return html`The user ${action.undo && html`<b>undoes</b> step ${(given?.step ?? 0) + 1}, and`} ${GESTURE_VERBS[kind]}
-    to <b>${intent}</b> in
-    <button class="link" value="${view}" data-voxel="${strokeFocus(action.interaction).join()}">
+  const times = strokes.length > 1 && kind === 'click' && `${strokes.length} times`;
+  return html`${round && `Round ${round.number}. `}The user
+    ${action.undo && html`<b>undoes</b> step ${(given?.step ?? 0) + 1}, and`} ${GESTURE_VERBS[kind]} ${times} to
+    <b>${intent}</b>${name} ${kind === 'box3d' ? 'around' : 'in'}
+    <button class="link" value="${view}" data-voxel="${crossingNear(interaction, strokeFocus(interaction)).join()}">
       ${view} ${number}
     </button>
     <span class="place">(${place}).</span> ${result?.refused && html`The editor <b>refuses</b>.`}
     ${step === trial.lastStep && trial.failure === null && `The trial ends here: ${STOP_LABELS[trial.stop]}.`}`;
 }
 
-function measureRow(curve: Curve, before: number | null | undefined, after: number | null, isSetback = false): Html {
-  const change = before === undefined || before === null || after === null ? 0 : after - before;
-  const isSame = valueText(curve, Math.abs(change)) === valueText(curve, 0);
-  const tone = badness(curve, change) > 0 ? 'fail' : 'pass';
-  const changeText = `${change > 0 ? '+' : '−'}${valueText(curve, Math.abs(change))}`;
-  return html`<tr data-measure="${curve}">
-    <td>${CURVE_LABELS[curve].title}</td>
-    <td class="number">
-      ${before !== undefined && html`<span class="muted">${valueText(curve, before)} →</span>`}
-      ${valueText(curve, after)}
-    </td>
-    <td class="number ${tone}">${isSetback && html`<span title="setback">▼</span> `}${!isSame && changeText}</td>
-  </tr>`;
-}
-
-function measureTable({ trial, given, result }: Moment): Content {
-  if (!result) return null;
-  const isSetback = (curve: Curve): boolean =>
-    given?.step === (result.step ?? NaN) - 1 &&
-    trial.setbacks.some(({ step, measure }) => step === result.step && measure === curve);
-  const { measures, oracleDistance, accepted } = result;
-  return html`<table>
-      ${SHOWN_MEASURES.map((key) => measureRow(key, given?.measures[key], measures[key], isSetback(key)))}
-      ${oracleDistance !== undefined && measureRow('oracle_distance', given?.oracleDistance, oracleDistance)}
-    </table>
-    ${accepted !== undefined && html`<p>${accepted ? badge('pass', 'the oracle accepts') : badge('fail', 'the oracle rejects')}</p>`}`;
+/** What the step took from other labels, the largest first. */
+function collateral({ broken, label: edited, before }: Moment, theCase: CaseDetail): Content {
+  const losses = theCase.labels
+    .filter(({ label }) => label !== edited)
+    .map(({ label, name, reference }) => ({
+      name,
+      lost: intersect(intersect(broken, reference), maskOfLabel(before, label)),
+    }))
+    .filter(({ lost }) => !isEmpty(lost))
+    .sort((a, b) => voxelCount(b.lost) - voxelCount(a.lost));
+  const buttons = losses.map(
+    ({ name, lost }) =>
+      html` <button data-voxel="${heartOf(lost)?.join()}" title="Go to its largest part">
+        ${name} ${volumeText(voxelCount(lost), theCase)}
+      </button>`,
+  );
+  return losses.length > 0 && html`<p class="collateral"><b class="fail">Collateral damage:</b>${buttons}</p>`;
 }
 
 function effects(moment: Moment, theCase: CaseDetail): Content {
@@ -127,18 +133,34 @@ function reasons({ reasons: { errors, slices }, interaction }: Action, theCase: 
     <div class="reasons">${ranking('Error', errorRows)}${ranking('Slice of it', sliceRows)}</div>`;
 }
 
+const failureFacts = ({ stop, failure }: ReportTrial): Html =>
+  html`<p>${badge('fail', STOP_LABELS[stop])}</p>
+    <pre class="failure">${failure}</pre>`;
+
+const logFacts = (log: string): Content => [
+  html`<h3>Editor's log ${!log && html`<small class="muted">none for this step</small>`}</h3>`,
+  log && logView(log),
+];
+
+/** What the report keeps of a failed trial even where it has no room for its masks. */
+export const cutFailureFacts = (trial: ReportTrial): Content =>
+  trial.failure !== null &&
+  html`<section class="facts">
+    <h3>${trial.editor}, step ${finalStep(trial)}</h3>
+    ${failureFacts(trial)}${logFacts(trial.failureLog ?? '')}
+  </section>`;
+
 export function stepFacts(moment: Moment, theCase: CaseDetail): Content {
-  const { trial, action, log, replay } = moment;
+  const { trial, action, result, log, replay } = moment;
+  const ownLog = log !== undefined && logFacts(log);
   return [
-    !moment.result &&
-      html`<p>${badge('fail', STOP_LABELS[trial.stop])}</p>
-        <pre class="failure">${trial.failure}</pre>`,
+    !result && [failureFacts(trial), ownLog],
     html`<p class="story">${story(moment, theCase)}</p>`,
     effects(moment, theCase),
-    measureTable(moment),
+    collateral(moment, theCase),
+    measureTable(moment, nameOf(theCase, moment.label)),
     action && reasons(action, theCase),
-    log !== undefined && html`<h3>Editor's log ${!log && html`<small class="muted">none for this step</small>`}</h3>`,
-    log && html`<pre class="log">${log}</pre>`,
+    result && ownLog,
     action && [html`<h3>Repeat this step</h3>`, command(replay)],
   ];
 }

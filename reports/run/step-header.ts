@@ -1,26 +1,21 @@
 // What stands above the viewer: the choice of trial, a strip of its steps, and what was found at this one.
 import { join } from 'shlex';
 import { range } from '../../src/base/collections.js';
-import { chart } from '../page/chart.js';
+import { panels, type Chart } from '../page/chart.js';
 import { html, type Content, type Html } from '../page/html.js';
 import { badge, command, select, withUnits } from '../page/parts.js';
+import { chosenTrials, leadingCurve, type Choice } from './choice.js';
 import { curveCharts } from './curves.js';
-import { finalStep, type ReportData, type ReportFinding, type ReportTrial } from './data.js';
+import { finalStep, type ReportData, type ReportTrial } from './data.js';
 import type { Lack, PageData } from './detail.js';
 import { caseLink, findingLink, stepLink } from './links.js';
-import { lastStepOf, siblingsOf, type StepRoute } from './route.js';
+import { findingsAt, lastStepOf, siblingsOf, type StepRoute } from './route.js';
 
 /** The strip has the steps this near to the one on show, and all with an event. */
 const STRIP_REACH = 40;
 
-export const linkTo = ({ trials: [trial, beside] }: StepRoute, step: number): string =>
-  stepLink(trial, step, beside?.editor);
-
-function findingsAt({ verdict }: ReportData, trials: readonly ReportTrial[], step: number): ReportFinding[] {
-  return (verdict?.findings ?? []).filter(
-    ({ trial, judged, example }) => example?.step === step && trials.some(({ id }) => id === trial || id === judged),
-  );
-}
+export const linkTo = ({ trials: [trial, beside] }: StepRoute, step: number, show?: StepRoute['show']): string =>
+  stepLink(trial, step, { beside: beside?.editor, show });
 
 /** Each option's value is the address that it leads to. */
 function trialChoices(data: ReportData, route: StepRoute): Content {
@@ -32,11 +27,13 @@ function trialChoices(data: ReportData, route: StepRoute): Content {
   const choices = (['case', 'editor', 'user', 'seed'] as const).map((part) => {
     const siblings = siblingsOf(data, trial, part);
     const besideOf = (other: ReportTrial): string | undefined => (other === beside ? trial : beside)?.editor;
-    const options = siblings.map((other) => [stepLink(other, step, besideOf(other)), String(other[part])] as const);
+    const options = siblings.map(
+      (other) => [stepLink(other, step, { beside: besideOf(other) }), String(other[part])] as const,
+    );
     return (part !== 'seed' || siblings.length > 1) && select(part, part, options, here);
   });
   const others = siblingsOf(data, trial, 'editor').filter((other) => other !== trial);
-  const besides = others.map(({ editor }) => [stepLink(trial, step, editor), editor] as const);
+  const besides = others.map(({ editor }) => [stepLink(trial, step, { beside: editor }), editor] as const);
   return [
     choices,
     others.length > 0 && select('beside', 'beside', [[stepLink(trial, step), 'nothing'], ...besides], here),
@@ -70,8 +67,8 @@ function stepStrip(data: ReportData, route: StepRoute): Html {
 export function stepHeader(data: ReportData, route: StepRoute): Html {
   const findings = findingsAt(data, route.trials, route.step).map((finding) => {
     // A lockstep finding lies on the base's mask and stroke, which the new editor's own trial need not have met.
-    const isElsewhere = !route.trials.some(({ id }) => id === finding.trial);
-    const link = isElsewhere && html`<a href="${findingLink(data, finding)}">Open it →</a>`;
+    const isElsewhere = route.show === 'stroke' || !route.trials.some(({ id }) => id === finding.trial);
+    const link = isElsewhere && html`<a href="${findingLink(data, finding)}">Show it →</a>`;
     return html`<p class="finding">${badge(finding.outcome, finding.check)} ${withUnits(finding.message)} ${link}</p>`;
   });
   return html`<nav class="controls">
@@ -82,19 +79,21 @@ export function stepHeader(data: ReportData, route: StepRoute): Html {
 }
 
 /** The curves of the trials on show, with a line at the step. */
-export function stepCurves(data: ReportData, route: StepRoute, isWide: boolean): Content {
-  return (['jaccard', 'hausdorff'] as const).map((curve) => {
-    const [spec] = curveCharts(data, route.trials, curve);
+export function stepCurves(data: ReportData, route: StepRoute, choice: Choice, isWide: boolean): Html {
+  const leading = leadingCurve(choice);
+  const trials = chosenTrials(route.trials, { tag: '', label: choice.label });
+  const charts = ([leading, leading === 'hausdorff' ? 'jaccard' : 'hausdorff'] as const).map((curve): Chart => {
+    const [spec] = curveCharts(data, trials, curve, choice.over);
     const series = spec.series.map((line) => ({
       ...line,
       points: line.points.map((point) => ({ ...point, href: linkTo(route, point.step) })),
     }));
-    const guides = [
-      ...(spec.guides ?? []).filter(({ axis }) => axis === 'y'),
-      { axis: 'x', at: route.step, label: '▾' } as const,
-    ];
-    return chart({ ...spec, series, guides, title: undefined, legend: false, size: [isWide ? 620 : 250, 180] });
+    const { points } = series[0];
+    const here = { axis: 'x', at: points[Math.min(route.step, points.length - 1)].x, label: '▾' } as const;
+    const guides = [...(spec.guides ?? []).filter(({ axis }) => axis === 'y'), here];
+    return { ...spec, series, guides, title: trials[0].course?.name, legend: false, size: [isWide ? 630 : 300, 185] };
   });
+  return panels('Curves', [charts]);
 }
 
 /** Says what the report lacks of a trial, and how to get it. */

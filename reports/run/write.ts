@@ -23,12 +23,14 @@ export interface ReportOptions extends CollectOptions, DetailOptions {
 
 const LACK_NOTES: Record<Lack, (cases: string) => string> = {
   size: (cases) =>
-    `To keep this file small, it lacks the image, or the masks too, of ${cases} that fared best. All are in the curves. ` +
-    'For any case, `segsim report RUN --case NAME` writes a whole report.',
+    `To keep this file small, it lacks the image, or the masks too, of ${cases}. All are in the curves and tables, ` +
+    'and each failure keeps its cause and the end of its log. `segsim report RUN --case NAME` writes any case in full.',
   files: (cases) =>
     `The files of ${cases} had moved or changed when this report was written, so their images are absent.`,
   'no-images': () => 'This report holds no image data.',
 };
+
+const STATIC_NOTE = 'To keep this file small, its charts cannot be zoomed or saved. `--max-size 3` has room for that.';
 
 function notesOn(lacks: readonly (Lack | null)[]): string[] {
   return Object.entries(LACK_NOTES).flatMap(([lack, note]) => {
@@ -43,12 +45,14 @@ const noteMarkup = (note: string): Html =>
 
 /** Writes the page on one or more runs. It reads the cases' images again, and does without those that it cannot find. */
 export async function writeReport(runs: readonly Run[], file: string, options: ReportOptions = {}): Promise<void> {
-  const { data, summary, notes } = collect(runs, { mostSteps: MOST_STEPS, ...options });
-  const firstView = html`${overview(data, summary)}`;
+  const collected = collect(runs, { mostSteps: MOST_STEPS, ...options });
+  const { data, notes } = collected;
+  const firstView = html`${overview(collected)}`;
   const maxBytes = 1e6 * (options.maxSizeMb ?? DEFAULT_MAX_MB);
   // Where Plotly would take most of the size that was asked for, the charts stay static.
   const liveCharts = frameBytes('run', true) <= (1 - LEAST_DETAIL_SHARE) * maxBytes;
-  const taken = frameBytes('run', liveCharts) + Buffer.byteLength(firstView.markup) + embed(DATA_ID, data).markup.length;
+  const taken =
+    frameBytes('run', liveCharts) + Buffer.byteLength(firstView.markup) + embed(DATA_ID, data).markup.length;
   const { parts, lacks } = await embedDetails(
     runs,
     data,
@@ -57,7 +61,7 @@ export async function writeReport(runs: readonly Run[], file: string, options: R
   );
   const body = html`<div id="overview">
       <div id="problem"></div>
-      ${[...notes, ...notesOn(lacks)].map(noteMarkup)}${firstView}
+      ${[...notes, ...notesOn(lacks), ...(liveCharts ? [] : [STATIC_NOTE])].map(noteMarkup)}${firstView}
     </div>
     <div id="case" hidden></div>
     <div id="step" hidden></div>

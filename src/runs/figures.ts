@@ -53,6 +53,21 @@ function severityOf({ measure, before, after }: Setback): number {
   return (measure === 'jaccard' ? before - after : after - before) / SETBACK_MARGINS[measure];
 }
 
+/** The step that lost most or gained least, with its loss as a multiple of a setback's margin. Null without a step. */
+export function worstStepOf({ steps }: Measured): { step: number; harm: number } | null {
+  const harms = steps.slice(1).map(({ step, measures }, previous) => {
+    const [overlap, distance] = (['jaccard', 'hausdorff'] as const).map((measure) => {
+      const before = steps[previous].measures[measure];
+      return before === null
+        ? 0
+        : Math.min(severityOf({ step, measure, before, after: measures[measure] }), Number.MAX_VALUE);
+    });
+    // A gain in one measure does not make up for a loss in the other.
+    return { step, harm: overlap > 0 || distance > 0 ? Math.max(overlap, distance) : overlap + distance };
+  });
+  return harms.sort((a, b) => b.harm - a.harm).at(0) ?? null;
+}
+
 const worstOf = <Found extends Setback>(setbacks: readonly Found[]): Found | null =>
   setbacks.reduce<Found | null>((worst, next) => (worst && severityOf(worst) >= severityOf(next) ? worst : next), null);
 

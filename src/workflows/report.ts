@@ -1,13 +1,16 @@
-import { copyFileSync, existsSync, readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { pageFile } from '../../reports/page/page-file.js';
 import { collect } from '../../reports/run/collect.js';
-import { writeFigures } from '../../reports/run/figures.js';
-import { VERDICT_ID } from '../../reports/run/findings.js';
+import { writeFigures, type FigureOptions } from '../../reports/run/figures.js';
+import { removeImagesAside, setVerdictAside } from '../../reports/run/old-verdict.js';
+import { tableFormat } from '../../reports/run/paper-table.js';
 import { writeReport } from '../../reports/run/write.js';
-import { onFile } from '../base/files.js';
-import { InputError, type Warn } from '../base/input-error.js';
-import { reportFile } from '../runs/layout.js';
+import { writeWhole } from '../base/files.js';
+import { InputError } from '../base/input-error.js';
+import { labelsFile, reportFile, stepsFile } from '../runs/layout.js';
 import { openRun, type Run } from '../runs/open.js';
+import type { Read } from '../schemas/options.js';
 import { reportOptions, type ReportOptions, type ReportResult } from '../schemas/report.js';
 import { planCases } from '../suites/plan.js';
 
@@ -23,38 +26,53 @@ function openRuns(folders: readonly string[]): Run[] {
   throw new InputError({ file: repeated, problem: 'this run is named twice', remedy: 'Name each run once.' });
 }
 
-function pageOf({ runs, cases, figures, out }: ReportOptions): string | null {
+function requireNoRunFile(file: string, runs: readonly Run[]): void {
+  const own = runs.flatMap(({ folder }) => [stepsFile, labelsFile].map((fileOf) => resolve(fileOf(folder))));
+  if (!own.includes(resolve(file))) return;
+  throw new InputError({ file, problem: "this is one of the run's own tables", remedy: 'Choose another name.' });
+}
+
+/** Only the page on one whole run replaces that run's own. */
+function pageOf({ runs, cases, editors, figures, table, out }: ReportOptions): string | null {
   if (out !== undefined) return pageFile(out);
-  return figures === undefined ? reportFile(runs.length > 1 || cases ? '.' : runs[0]) : null;
+  if (figures !== undefined || table !== undefined) return null;
+  return reportFile(runs.length > 1 || cases || editors ? '.' : runs[0]);
 }
 
-/** A run folder holds no verdict, so a page that has one could not be made again. */
-function setVerdictAside(file: string, warn: Warn): void {
-  if (!existsSync(file) || !onFile(file, () => readFileSync(file)).includes(`<section id="${VERDICT_ID}">`)) return;
-  const aside = file.replace(/\.html?$/i, '-verdict$&');
-  onFile(aside, () => copyFileSync(file, aside));
-  warn(`${file} showed a verdict, which the new page lacks. The old one is kept as ${aside}.`);
+function figureOptionsOf({ figures, over, steps }: ReportOptions, runs: readonly Run[]): FigureOptions {
+  if (figures === undefined && (over ?? steps) !== undefined) {
+    const problem = over ? '--over sets the x axis of --figures' : '--steps sets the range of --figures';
+    throw new InputError({ problem, remedy: 'Give --figures too; the page has switches and a zoom.' });
+  }
+  if (steps === undefined) return { over };
+  const [first, last] = typeof steps === 'number' ? [0, steps] : steps;
+  const limit = Math.max(...runs.map(({ manifest }) => manifest.settings.steps));
+  if (first < Math.min(last, limit)) return { over, steps: [first, last] };
+  const remedy = `Give two rising steps from 0 to ${limit}.`;
+  throw new InputError({ problem: `there is no curve from step ${first} to step ${last}`, remedy });
 }
 
-/** Writes the page on one or more runs, or their curves for print. It runs no editor. */
+async function writePage(runs: readonly Run[], file: string, options: Read<typeof reportOptions>): Promise<void> {
+  const { suite, cases, editors, images, max_size: maxSizeMb, warn = console.warn } = options;
+  const sources = suite === undefined ? [] : await planCases({ suite, warn });
+  setVerdictAside(file, warn);
+  if (images === false) removeImagesAside(file, warn);
+  await writeReport(runs, file, { cases, editors, images, maxSizeMb, sources, warn });
+}
+
+/** Writes the page on one or more runs, or their curves and their summary for print. It runs no editor. */
 export async function report(given: ReportOptions): Promise<ReportResult> {
   const options = reportOptions.read(given);
-  const { figures, over, suite, cases, images, max_size: maxSizeMb, warn = console.warn } = options;
-  if (over !== undefined && figures === undefined) {
-    throw new InputError({
-      problem: '--over sets the x axis of --figures',
-      remedy: 'Give --figures too; the page has a switch.',
-    });
-  }
+  const { figures, table, cases, editors, warn = console.warn } = options;
   const runs = openRuns(options.runs);
-  const file = pageOf(options);
-  const sources = suite === undefined ? [] : await planCases({ suite, warn });
-  if (file !== null) {
-    setVerdictAside(file, warn);
-    await writeReport(runs, file, { cases, images, maxSizeMb, sources, warn });
-  }
-  if (figures === undefined) return { report: file, figures: [] };
-  const { data, notes } = collect(runs, { cases });
+  const [page, figureOptions] = [pageOf(options), figureOptionsOf(options, runs)];
+  const paper = table === undefined ? null : { file: table, textOf: tableFormat(table) };
+  if (table !== undefined) requireNoRunFile(table, runs);
+  if (page !== null) await writePage(runs, page, options);
+  if (figures === undefined && paper === null) return { report: page, figures: [] };
+  const { data, notes } = collect(runs, { cases, editors });
   for (const note of notes) warn(note);
-  return { report: file, figures: writeFigures(data, figures, over) };
+  if (paper) writeWhole(paper.file, paper.textOf(data));
+  const written = figures === undefined ? [] : writeFigures(data, figures, figureOptions);
+  return { report: page, figures: written, ...(paper && { table: paper.file }) };
 }

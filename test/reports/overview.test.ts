@@ -1,6 +1,5 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { collect } from '../../reports/run/collect.js';
 import { writeReport } from '../../reports/run/write.js';
@@ -13,20 +12,21 @@ import { scratch } from '../support/cli.js';
 import { moduleEditor } from '../support/editors.js';
 import { hasChromium } from '../support/needs.js';
 import { rowsOf } from '../support/study.js';
-import { boxVolume, folderOf, nifti } from '../support/volume-files.js';
-import { expectStep, GRID, partsOf, phantomFiles, runIn, soon, textOf } from './support.js';
-
-const tableOf = (file: string): Record<string, string>[] => parse(readFileSync(file), { columns: true });
-
-/** Cases c0, c1, …, each with a smaller initial mask than the one before. */
-function shrinkingCases(count: number) {
-  const { folder, entry } = phantomFiles();
-  const cases = [...Array(count).keys()].map((at) => {
-    folderOf({ [`${at}.nii`]: nifti(boxVolume([30, 4, 15], [37 - 2 * at, 10 - at, 20], 1, GRID)) }, folder);
-    return { ...entry, name: `c${at}`, initial: join(folder, `${at}.nii`) };
-  });
-  return { folder, cases };
-}
+import {
+  clickAt,
+  dotsOf,
+  expectStep,
+  GRID,
+  marksIn,
+  partsOf,
+  phantomFiles,
+  pointAt,
+  runIn,
+  shrinkingCases,
+  soon,
+  tableOf,
+  textOf,
+} from './support.js';
 
 test('figures give the mean over cases with its interval, over steps or effort', async () => {
   const { folder, cases } = shrinkingCases(3);
@@ -98,31 +98,28 @@ describe.skipIf(!hasChromium())('the overview', () => {
       `slice-only volume 3 ${start.jaccard.mean!.toFixed(3)} ${at_5.jaccard.mean!.toFixed(3)}`,
     );
     expect(await textOf(page, '#cases td:first-child')).toEqual(['c2', 'c1', 'c0']);
-    expect(await page.locator('.band').count()).toBe(3);
-    expect(await page.locator('.guide').allTextContents()).toEqual(['target 87%', '5 steps', '5 steps', '5 steps']);
+    expect(await page.locator('.curves .shape-label-text').allTextContents()).toEqual([
+      'target 87%',
+      '5 steps',
+      '5 steps',
+      '5 steps',
+    ]);
 
     await page.selectOption('[name=measure]', 'oracle_distance');
-    await page.selectOption('[name=progress]', 'slice_changes');
+    await page.selectOption('[name=over]', 'slice_changes');
     expect(await page.locator('.curves').textContent()).toMatch(
-      /Changes of slice so far.*Graphic oracle's distance.*threshold/s,
+      /threshold.*Changes of slice so far.*Graphic oracle's distance/s,
     );
     expect((await textOf(page, '#cases h2'))[0]).toMatch("Graphic oracle's distance");
 
     await page.getByRole('link', { name: 'c0', exact: true }).click();
     const first = done.trials[0].steps_to_acceptance!;
     expect(first).toBeGreaterThan(0);
-    await page.locator('#case a:has([data-mark="first accepted by the oracle"])').first().click();
+    await page.selectOption('#case [name=over]', 'step');
+    expect(await page.locator('#case .legendtext').allTextContents()).toContain('first accepted by the oracle');
+    await clickAt(page, marksIn(page, '#case'));
     await expectStep(page, first);
     expect(await textOf(page, '.facts .badge')).toEqual(['✓ the oracle accepts']);
-  });
-
-  test('says why a trial failed, and leads to its step', async () => {
-    const { folder, entry } = phantomFiles();
-    const editors = [moduleEditor(`throw new Error('out of memory');`)];
-    const page = await openPage((await runIn(folder, { cases: [entry], editors, users: ['click'], steps: 1 })).report);
-    expect(await page.innerText('#failures')).toContain('out of memory');
-    await page.click('#failures a');
-    await expectStep(page, 1);
   });
 
   test('shows without scripts', async () => {
@@ -132,7 +129,7 @@ describe.skipIf(!hasChromium())('the overview', () => {
   });
 
   test('names with quotes, markup or a leading = stay text, in the page and in the figures', async () => {
-    const [name, editor] = [`=1+1 "a'</template><img id=odd src=x>&step=9#%`, '@<b id=odd>"e",1'];
+    const [name, editor] = [`=1+1 "a'</template></script><img id=odd src=x>&step=9#%`, '@<b id=odd>"e",%{y}&amp;'];
     const { folder, entry } = phantomFiles(GRID, name);
     const done = await runIn(folder, {
       cases: [entry],
@@ -140,6 +137,9 @@ describe.skipIf(!hasChromium())('the overview', () => {
       steps: 2,
     });
     const page = await openPage(done.report);
+    await soon(() => page.locator('.curves .legendtext').allTextContents()).toEqual([editor, 'slice-only']);
+    await pointAt(page, dotsOf(page, '.curves', 0).first());
+    await soon(() => page.locator('.hoverlayer').textContent()).toContain(`${editor}: 0.667`);
     await page.getByRole('link', { name, exact: true }).click();
     await page.locator('#case').getByRole('link', { name: editor, exact: true }).click();
     await expectStep(page, 1);
@@ -202,7 +202,7 @@ test('images are thinned or left out to keep a size', async () => {
   const cases = [1, 2, 3].map((seed) => ({ name: `g${seed}`, generate: { seed, small: true } }));
   const done = await runIn(folder, { cases, steps: 1 });
   expect(partsOf(done.report, 'image')).toBe(3);
-  await report({ runs: [done.folder], maxSizeMb: 0.45 });
-  expect(statSync(done.report).size).toBeLessThan(450_000);
+  await report({ runs: [done.folder], maxSizeMb: 0.3 });
+  expect(statSync(done.report).size).toBeLessThan(300_000);
   expect([partsOf(done.report, 'case'), [1, 2].includes(partsOf(done.report, 'image'))]).toEqual([3, true]);
 });

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import { parse } from 'csv-parse/sync';
+import type { Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { plainGrid } from '../../src/volume/grid.js';
 import { run } from '../../src/workflows/run.js';
-import { folderOf, nifti, onGrid, volumeOf, within } from '../support/volume-files.js';
+import { boxVolume, folderOf, nifti, onGrid, volumeOf, within } from '../support/volume-files.js';
 
 /** 48 × 40 × 48 mm, in voxels that are no cubes. Its origin lies to the right of, before and below the patient's. */
 export const GRID = { ...plainGrid([48, 32, 24], [1, 1.25, 2]), originMm: [-30, -10, -20] };
@@ -54,3 +55,34 @@ export const extentOf = (page: Page, selector: string) =>
     const [x, y] = [(a.x + b.x) / 2 - frame.x, (a.y + b.y) / 2 - frame.y].map((at) => at / frame.width);
     return { x, y, width: Math.abs(b.x - a.x) / frame.width, height: Math.abs(b.y - a.y) / frame.width };
   });
+
+/** Cases c0, c1, …, each with a smaller initial mask than the one before. */
+export function shrinkingCases(count: number) {
+  const { folder, entry } = phantomFiles();
+  const cases = [...Array(count).keys()].map((at) => {
+    folderOf({ [`${at}.nii`]: nifti(boxVolume([30, 4, 15], [37 - 2 * at, 10 - at, 20], 1, GRID)) }, folder);
+    return { ...entry, name: `c${at}`, initial: join(folder, `${at}.nii`) };
+  });
+  return { folder, cases };
+}
+
+export const tableOf = (file: string): Record<string, string>[] => parse(readFileSync(file), { columns: true });
+
+/** Points at the middle of a shape that Plotly has drawn. Plotly's own layer for the pointer lies over all of them. */
+export async function pointAt(page: Page, shape: Locator) {
+  await shape.evaluate((element) => element.scrollIntoView({ block: 'center' }));
+  const { x, y, width, height } = (await shape.boundingBox())!;
+  await page.mouse.move(x + width / 2, y + height / 2, { steps: 2 });
+}
+
+export async function clickAt(page: Page, shape: Locator) {
+  await pointAt(page, shape);
+  await page.mouse.down();
+  await page.mouse.up();
+}
+
+/** The dots of each line, or the marks on it, in the first chart within `within`. */
+export const dotsOf = (page: Page, within: string, line: number) =>
+  page.locator(`${within} .subplot.xy .trace:has(.js-line):has(.point)`).nth(line).locator('.point');
+export const marksIn = (page: Page, within: string) =>
+  page.locator(`${within} .subplot.xy .trace:not(:has(.js-line)) .point`);

@@ -8,7 +8,7 @@ import { openPage } from '../support/browser.js';
 import { segsim } from '../support/cli.js';
 import { moduleEditor } from '../support/editors.js';
 import { hasChromium } from '../support/needs.js';
-import { expectStep, extentOf, GRID, phantomFiles, runIn, soon, textOf } from './support.js';
+import { clickAt, dotsOf, expectStep, extentOf, GRID, phantomFiles, runIn, soon, textOf } from './support.js';
 
 const pane = (view: string) => `[data-pane=${view}]`;
 
@@ -81,7 +81,7 @@ describe.skipIf(!hasChromium())('the step viewer', () => {
     expect(segsim(['test', 'suite.yaml', '--baseline', 'base', '--out', 'new'], { cwd }).status).toBe(1);
     const page = await openPage(join(cwd, 'new/report.html'), { colorScheme: 'dark' });
     expect((await textOf(page, 'section h2'))[0]).toMatch(/Fail \d findings in 2 cases/);
-    expect(await page.locator('#overview a [data-mark=finding]').count()).toBeGreaterThan(0);
+    await soon(() => page.locator('.curves .legendtext').allTextContents()).toContain('finding');
 
     await page.locator('.findings li', { hasText: 'spike' }).filter({ hasText: 'b c' }).getByRole('link').click();
     await expectStep(page, 4);
@@ -89,19 +89,26 @@ describe.skipIf(!hasChromium())('the step viewer', () => {
     expect((await textOf(page, '.finding'))[0]).toMatch(/spike hausdorff rose by/);
     expect(await textOf(page, '.effects button:nth-child(2)')).toEqual(['broken 1 mm³', 'broken 0 mm³']);
     const count = (scene: number, selector: string) => page.locator('.scene').nth(scene).locator(selector).count();
-    // The stroke is in the large pane, and the two small ones cut through the stray voxel.
-    for (const drawn of [
-      '[data-gesture=sketch]',
-      ...['mended', 'reference', 'mask before', 'mask after'].map((name) => `[data-layer="${name}"]`),
-    ]) {
-      expect(await count(0, `.panes > :first-child ${drawn}`), drawn).toBe(1);
-    }
-    expect([await count(0, '[data-layer=broken]'), await count(1, '[data-layer=broken]')]).toEqual([2, 0]);
-    await page.locator('.effects button:nth-child(2)').first().click();
-    expect(await page.locator('.scene:first-child [data-slice="0"] [data-layer=broken]').count()).toBe(3);
+    // The stray voxel fills a good part of the large pane, and no outline covers its colour.
+    expect([await count(0, '[data-layer=broken]'), await count(1, '[data-layer=broken]')]).toEqual([3, 0]);
+    const stray = '.scene:first-child .panes > :first-child [data-layer=broken]';
+    expect((await extentOf(page, stray)).width).toBeGreaterThan(1 / 30);
+    const { data, channels } = decode(await page.locator(stray).screenshot());
+    const isOrange = (at: number) => data[at * channels] > data[at * channels + 2] + 80;
+    const pixels = [...Array(data.length / channels).keys()];
+    expect(pixels.filter(isOrange).length / pixels.length).toBeGreaterThan(0.2);
     expect((await textOf(page, '.log'))[0]).toMatch(/^editing in/);
     const command = await page.locator('.facts .command code').first().textContent();
     expect(typed(command!, cwd).result).toMatchObject({ case: 'b c', step: 4, differingVoxels: 0 });
+
+    // Reached by key, the same step shows its stroke.
+    await page.keyboard.press('ArrowLeft');
+    await page.keyboard.press('ArrowRight');
+    await soon(async () => page.url()).toContain('show=stroke');
+    await soon(() => count(0, '[data-gesture=sketch]')).toBe(3);
+    for (const name of ['mended', 'reference', 'mask before', 'mask after']) {
+      await soon(() => count(0, `.panes > :first-child [data-layer="${name}"]`)).toBe(1);
+    }
 
     await page.goBack();
     await page.locator('.findings li', { hasText: 'lockstep' }).first().getByRole('link').click();
@@ -129,7 +136,7 @@ describe.skipIf(!hasChromium())('the step viewer', () => {
 
     test('a point opens its step, keys move through steps and slices, and the reasons are the recorded ones', async () => {
       const page = await openPage(report);
-      await page.locator('.curves a[href$="user=cautious&step=1"]').first().click();
+      await clickAt(page, dotsOf(page, '.curves', 0).nth(1));
       await expectStep(page, 1);
       const { action, measures } = openRun(folder).trialAt(0).steps[1];
       const { view, slice } = action!.interaction;
@@ -161,7 +168,7 @@ describe.skipIf(!hasChromium())('the step viewer', () => {
       expect(await textOf(page, '[data-measure=hausdorff] td:nth-child(2)')).toEqual([expect.stringMatching(/→ –$/)]);
       await page.keyboard.press('ArrowRight');
       await expectStep(page, 3);
-      expect(page.url()).toMatch(/#case=block&editor=test&user=cautious&step=3$/);
+      expect(page.url()).toMatch(/#case=block&editor=test&user=cautious&step=3&window=1500_-600&hide=reference$/);
       expect((await textOf(page, '.story'))[0]).toMatch('undoes step 2');
       expect(await page.locator('[data-layer=undone]').count()).toBeGreaterThan(0);
       expect(await textOf(page, '[data-measure=jaccard] td:nth-child(2)')).toEqual([
