@@ -209,7 +209,7 @@ describe('an RTSTRUCT', () => {
   });
 
   test('is read without a meta header or an ending', async () => {
-    const bare = fileOf('RS1.2.3', rtstruct(OBLIQUE, { GTV: contours }, SYNTAX.implicit, false));
+    const bare = fileOf('RS1.2.3', rtstruct(OBLIQUE, { GTV: contours }, { hasMeta: false }));
     expect(await measured(asNifti(box), bare, { label: 'gtv' })).toMatchObject(SAME);
   });
 

@@ -46,7 +46,7 @@ function encode(tags: Tags, syntax: string): Buffer {
   return Buffer.concat(elements);
 }
 
-const even = (bytes: Buffer, filler = 0) => Buffer.concat([bytes, Buffer.alloc(bytes.length % 2, filler)]);
+export const even = (bytes: Buffer, filler = 0) => Buffer.concat([bytes, Buffer.alloc(bytes.length % 2, filler)]);
 
 export function dicom(tags: Tags, syntax = SYNTAX.explicit, hasMeta = true) {
   const body = encode({ '0008,0005': ['CS', 'ISO_IR 192'], '0010,0010': ['PN', 'Secret^Name'], ...tags }, syntax);
@@ -156,12 +156,12 @@ function functionalGroups(grid: Grid, frames: { z: number; segment?: number }[],
 }
 
 /** A whole scan in one file, last slice first. */
-export function enhanced(volume: Volume, syntax = SYNTAX.explicit) {
+export function enhanced(volume: Volume, syntax = SYNTAX.explicit, tags: Tags = {}) {
   const { grid } = volume;
   const frames = Array.from({ length: grid.size[2] }, (_, z) => ({ z })).reverse();
   const slices = frames.map(({ z }) => sliceOf(volume, z));
   const pixels = pixelsOf(slices, grid.size[0], syntax);
-  return dicom({ ...pixelModule(grid, 16), ...functionalGroups(grid, frames, {}), '7fe0,0010': pixels }, syntax);
+  return dicom({ ...pixelModule(grid, 16), ...functionalGroups(grid, frames, {}), '7fe0,0010': pixels, ...tags }, syntax);
 }
 
 interface SegOptions {
@@ -170,12 +170,21 @@ interface SegOptions {
   statedMm?: number;
   thicknessMm?: number;
   syntax?: string;
+  tags?: Tags;
+  /** The pixel data of some frames, where it is not stored as usual. */
+  pixels?: (frames: number[][]) => Tags[string];
+}
+
+export function packedBits(values: number[]) {
+  const bits = Buffer.alloc(Math.ceil(values.length / 8));
+  values.forEach((value, i) => (bits[i >> 3] |= Number(value > 0) << (i % 8)));
+  return bits;
 }
 
 /** Only frames with foreground, last slice first. A label map takes its values from the first segment. */
 export function seg(
   segments: Record<string, Volume>,
-  { type = 'BINARY', statedMm, thicknessMm, syntax }: SegOptions = {},
+  { type = 'BINARY', statedMm, thicknessMm, syntax, tags: more, pixels }: SegOptions = {},
 ) {
   const volumes = Object.values(segments).slice(0, type === 'LABELMAP' ? 1 : undefined);
   const [{ grid }] = volumes;
@@ -190,8 +199,6 @@ export function seg(
     .filter(({ values }) => values.some(Boolean))
     .reverse();
   const values = frames.flatMap((frame) => frame.values);
-  const bits = Buffer.alloc(Math.ceil(values.length / 8));
-  values.forEach((value, i) => (bits[i >> 3] |= Number(value > 0) << (i % 8)));
   const names = Object.keys(segments).map((name, i): Tags => ({
     '0062,0004': ['US', i + 1],
     '0062,0005': ['LO', name],
@@ -206,20 +213,28 @@ export function seg(
     '0062,0001': ['CS', type],
     '0062,0002': ['SQ', ...names],
     '0062,000e': type === 'FRACTIONAL' ? ['US', 200] : undefined,
-    '7fe0,0010': ['OW', even(type === 'BINARY' ? bits : Buffer.from(values))],
+    '7fe0,0010': pixels?.(frames.map((frame) => frame.values)) ?? ['OW', even(type === 'BINARY' ? packedBits(values) : Buffer.from(values))],
+    ...more,
   };
   return dicom(tags, syntax);
+}
+
+interface RtStructOptions {
+  syntax?: string;
+  hasMeta?: boolean;
+  tags?: Tags;
+  /** The geometric type of a structure's contour. */
+  type?: (index: number) => string;
 }
 
 /** Each structure's contours, as corners in fractional voxels of a grid. One corner alone is a point. */
 export function rtstruct(
   grid: Grid,
   structures: Record<string, number[][][]>,
-  syntax = SYNTAX.implicit,
-  hasMeta = true,
+  { syntax = SYNTAX.implicit, hasMeta = true, tags: more, type }: RtStructOptions = {},
 ) {
-  const contour = (corners: number[][]): Tags => ({
-    '3006,0042': ['CS', corners.length > 1 ? 'CLOSED_PLANAR' : 'POINT'],
+  const contour = (corners: number[][], index: number): Tags => ({
+    '3006,0042': ['CS', type?.(index) ?? (corners.length > 1 ? 'CLOSED_PLANAR' : 'POINT')],
     '3006,0050': decimals(corners.flatMap(([x, y, z]) => pointOf([x, y, z], grid))),
   });
   const names = Object.keys(structures).map((name, i): Tags => ({
@@ -234,6 +249,7 @@ export function rtstruct(
     '0008,0060': ['CS', 'RTSTRUCT'],
     '3006,0020': ['SQ', ...names],
     '3006,0039': ['SQ', ...drawn.reverse()],
+    ...more,
   };
   return dicom(tags, syntax, hasMeta);
 }

@@ -6,7 +6,7 @@ import type { VoxelType } from '../stored-voxels.js';
 import { damaged, unsupported } from '../volume-file.js';
 
 const TAGS = { width: 256, bits: 258, colours: 262, samples: 277, predictor: 317, tileWidth: 322, format: 339 };
-const [PALETTE, GREY, FLOAT, SIGNED, LONG] = [3, 1, 3, 2, 4];
+const [GREY, FLOAT, SIGNED, LONG] = [1, 3, 2, 4];
 /** The bytes of a value, by the number of its type. */
 const TYPE_BYTES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
 const MAX_PAGES = 2 ** 16;
@@ -65,7 +65,8 @@ export function prepareTiff(file: string, bytes: Buffer): { type: VoxelType; big
       "Save it in grey. tifffile takes 3 or 4 slices for colours unless it is given photometric='minisblack'.";
     throw new InputError({ file, problem: 'this TIFF is in colour', remedy });
   }
-  for (const page of pages) if (page.get('colours') === PALETTE) page.set('colours', GREY);
+  // The stored numbers are meant, however a viewer is told to show them.
+  for (const page of pages) page.set('colours', GREY);
   const [bits, format] = [pages[0].get('bits') ?? 1, pages[0].get('format')];
   if (![1, 8, 16, 32, 64].includes(bits) || (bits === 16 && format === FLOAT))
     throw unsupported(file, `its pixels have ${bits} bits`);
