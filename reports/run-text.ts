@@ -14,14 +14,12 @@ type Limits = Pick<RunSettings, 'steps' | 'targetJaccard'>;
 const meanText = ({ mean, missing }: PartialMean, digits: number): string =>
   formatNumber(mean, digits) + (missing > 0 ? ` (${missing} empty)` : '');
 
-function stepsText(row: Summary, goal: 'steps_to_target' | 'steps_to_acceptance'): string {
-  const missed = row[goal]?.missing;
-  const reached = `${row.trials - (missed ?? 0)}/${row.trials} reached`;
-  return missed === undefined ? '' : `${formatNumber(row[`${goal}_capped`], 1)} (${reached})`;
-}
+const reachedText = ({ trials }: Summary, steps?: PartialMean): string =>
+  steps ? `${trials - steps.missing}/${trials}` : '';
 
 export function summaryText(summary: readonly Summary[], { steps, targetJaccard }: RunSettings): string {
   const early = steps > CLINICAL_STEPS;
+  const hasOracle = summary.some((row) => row.steps_to_acceptance);
   const columns: [shown: boolean, title: string, cellOf: (row: Summary) => string][] = [
     [true, 'editor', (row) => row.editor],
     [true, 'user', (row) => row.user],
@@ -32,12 +30,11 @@ export function summaryText(summary: readonly Summary[], { steps, targetJaccard 
     [true, 'auc', (row) => formatNumber(row.auc.jaccard.mean, 3)],
     [true, `dice@${steps}`, (row) => formatNumber(row.final.dice.mean, 3)],
     [true, `hausdorff@${steps}`, (row) => meanText(row.final.hausdorff, 2)],
-    [true, `steps to ${targetJaccard}`, (row) => stepsText(row, 'steps_to_target')],
-    [
-      summary.some((row) => row.steps_to_acceptance),
-      'steps to acceptance',
-      (row) => stepsText(row, 'steps_to_acceptance'),
-    ],
+    [true, `reached ${targetJaccard}`, (row) => reachedText(row, row.steps_to_target)],
+    [true, 'steps', (row) => formatNumber(row.steps_to_target_capped, 1)],
+    [true, 'seconds', (row) => formatNumber(row.seconds_to_target_capped, 0)],
+    [hasOracle, 'accepted', (row) => reachedText(row, row.steps_to_acceptance)],
+    [hasOracle, 'steps to acceptance', (row) => formatNumber(row.steps_to_acceptance_capped, 1)],
     [true, 'setbacks', (row) => String(row.setbacks.count)],
     [summary.some((row) => row.effort.stroke_mm > 0), 'mm drawn', (row) => formatNumber(row.effort.stroke_mm, 0)],
     [true, 'ms/edit', (row) => formatNumber(row.editor_ms, 0)],
@@ -49,10 +46,10 @@ export function summaryText(summary: readonly Summary[], { steps, targetJaccard 
     2,
   );
   const terms = [
-    "@N: after N steps. auc: jaccard's mean over the steps.",
-    `steps to: a miss counts as ${steps}. setbacks: steps that did clear harm.`,
+    "@N: after N steps. auc: jaccard's mean over the steps. setbacks: steps that did clear harm.",
+    `steps, seconds: what the user needs to reach a jaccard of ${targetJaccard}; a miss counts as ${counted(steps, 'step')} and as the longest trial.`,
   ];
-  return `${table}\n(${terms.join(' ')})`;
+  return `${table}\n(${terms.join('\n ')})`;
 }
 
 /** NoC and the challenge's scores, for the users who click, and a note on their cap and scale. */
@@ -70,7 +67,7 @@ export function clickTable(
   const titles = [`NoC@${targetJaccard}`, 'dice auc', 'nsd auc', `dice@${CHALLENGE_CLICKS}`, `nsd@${CHALLENGE_CLICKS}`];
   const note =
     `NoC: clicks to a Jaccard index of ${targetJaccard}, capped at ${steps}, which a miss counts as. ` +
-    `auc: the area under clicks 1 to ${CHALLENGE_CLICKS}, from 0 to ${CHALLENGE_CLICKS - 1}.`;
+    `auc: the area under clicks (or rounds) 1 to ${CHALLENGE_CLICKS}, from 0 to ${CHALLENGE_CLICKS - 1}.`;
   return { header: ['editor', 'user', ...titles], rows, note };
 }
 

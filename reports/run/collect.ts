@@ -34,7 +34,7 @@ export interface Collected {
 }
 
 function valuesOf(steps: readonly StepRecord[]): Float32Array {
-  const spent = { stroke_mm: 0, slice_changes: 0, view_changes: 0 };
+  const spent = { stroke_mm: 0, slice_changes: 0, view_changes: 0, seconds: 0 };
   let lostMm3 = 0;
   const rows = steps.map((step): Record<ColumnKey, number | null> => {
     const { measures, effort, oracleDistance, accepted, action, labels, collateral = [] } = step;
@@ -42,6 +42,7 @@ function valuesOf(steps: readonly StepRecord[]): Float32Array {
     spent.stroke_mm += effort.strokeMm;
     spent.slice_changes += effort.sliceChanges;
     spent.view_changes += effort.viewChanges;
+    spent.seconds += effort.seconds;
     const opinion = {
       oracle_distance: oracleDistance ?? null,
       accepted: accepted === undefined ? null : Number(accepted),

@@ -13,7 +13,7 @@ export const CURVES = [...LABEL_COLUMNS, 'oracle_distance', 'accepted'] as const
 export type Curve = (typeof CURVES)[number];
 
 /** Each is summed from the trial's start. */
-export const EFFORTS = ['stroke_mm', 'slice_changes', 'view_changes'] as const;
+export const EFFORTS = ['stroke_mm', 'slice_changes', 'view_changes', 'seconds'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
 /** What the curves can be drawn over. */

@@ -35,6 +35,7 @@ export const PROGRESS_LABELS: Record<Progress, string> = {
   stroke_mm: 'Stroke length so far (mm)',
   slice_changes: 'Changes of slice so far',
   view_changes: 'Changes of view so far',
+  seconds: "User's time so far (s)",
 };
 
 export const STOP_LABELS: Record<StopReason, string> = {

@@ -41,7 +41,7 @@ function stepsColumn(title: string, cap: number, goal: 'steps_to_target' | 'step
     value: (row) => row[`${goal}_capped`],
     tie: (row) => (missed(row) + row.failures / (row.trials + 1)) / row.trials,
     cell: (row) => [
-      row[goal] && html`<small class="muted">(${row.trials - missed(row)} of ${row.trials} reached)</small> `,
+      row[goal] && html`<small class="muted">(${row.trials - missed(row)}/${row.trials} reached)</small> `,
       formatNumber(row[`${goal}_capped`], 1),
     ],
   };
@@ -73,6 +73,12 @@ export function editorsTable(data: ReportData, summary: readonly Summary[]): Htm
     meanColumn('Dice at the end', 3, ({ final }) => final.dice),
     meanColumn('Hausdorff at the end (mm)', 2, ({ final }) => final.hausdorff),
     stepsColumn(`Steps to ${percent(data.targetJaccard)} (a miss is ${cap})`, cap, 'steps_to_target'),
+    {
+      title: 'Seconds to it',
+      help: "The user's time by the time model, where a miss counts as the longest trial of that user",
+      value: (row) => row.seconds_to_target_capped,
+      tie: (row) => row.steps_to_target.missing / row.trials,
+    },
     summary.some((row) => row.steps_to_acceptance) && stepsColumn('Steps to acceptance', cap, 'steps_to_acceptance'),
     { title: 'Setbacks', help: SETBACK_HELP, value: (row) => row.setbacks.count },
     { title: 'Worst step', cell: (row) => worstStepLink(trialsOf(row)) },

@@ -47,7 +47,12 @@ const setback = z.object({
   after: value.describe('Null where the step emptied the mask'),
 });
 
-const effort = z.object({ stroke_mm: z.number(), slice_changes: z.number(), view_changes: z.number() });
+const effort = z.object({
+  stroke_mm: z.number(),
+  slice_changes: z.number(),
+  view_changes: z.number(),
+  seconds: z.number().describe("The user's own time, without the wait for the editor"),
+});
 
 export const trialFiguresSchema = z.object({
   ...trialKeyShape,
@@ -66,6 +71,7 @@ export const trialFiguresSchema = z.object({
   ...courseShape(value),
   steps_to_target: z.int().nullable().describe('The first step at or above the target; null for a miss'),
   steps_to_target_capped: z.int().describe("The same, where a miss counts as the run's step limit"),
+  seconds_to_target: value.describe("The user's seconds up to that first step; null for a miss"),
   steps_to_acceptance: z
     .int()
     .nullable()
@@ -75,6 +81,7 @@ export const trialFiguresSchema = z.object({
   setbacks: z.object({ count: z.int(), worst: setback.nullable() }),
   effort: effort.describe('What the whole trial cost the user'),
   clicks: clicks(value),
+  waiting_seconds: z.number().describe('The time of all edits together'),
   editor_ms: value.describe('The median time of an edit'),
 });
 
@@ -87,11 +94,16 @@ export const summarySchema = z
     ...courseShape(partialMeanSchema),
     steps_to_target: partialMeanSchema.describe('Of the trials that reached the target; the others are missing'),
     steps_to_target_capped: z.number().describe("Of all trials, where a miss counts as the run's step limit"),
+    seconds_to_target: partialMeanSchema.describe('Of the trials that reached the target'),
+    seconds_to_target_capped: z
+      .number()
+      .describe("Of all trials, where a miss counts as the run's longest trial with this user"),
     steps_to_acceptance: partialMeanSchema.optional(),
     steps_to_acceptance_capped: z.number().optional(),
     setbacks: z.object({ count: z.int(), worst: setback.extend({ case: z.string(), seed: z.int() }).nullable() }),
     effort,
     clicks: clicks(partialMeanSchema),
+    waiting_seconds: z.number(),
     editor_ms: value,
   })
   .describe('The means over the trials of one editor with one user');

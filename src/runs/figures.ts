@@ -1,6 +1,6 @@
 // Figures for a whole trial, and their means over trials. docs/measures.md defines them.
 import { groupBy, range } from '../base/collections.js';
-import { mean, median, partialMean, sum, type PartialMean } from '../base/summary-statistics.js';
+import { largest, mean, median, partialMean, sum, type PartialMean } from '../base/summary-statistics.js';
 import type { StepMeasureKey } from '../measures/keys.js';
 import type { Setback, Summary, TrialFigures } from './figures-schema.js';
 import type { Effort } from '../user/effort.js';
@@ -84,6 +84,7 @@ const effortBy = (totalOf: (key: keyof Effort, name: keyof TotalEffort) => numbe
   stroke_mm: totalOf('strokeMm', 'stroke_mm'),
   slice_changes: totalOf('sliceChanges', 'slice_changes'),
   view_changes: totalOf('viewChanges', 'view_changes'),
+  seconds: totalOf('seconds', 'seconds'),
 });
 
 export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJaccard: number }): TrialFigures {
@@ -104,6 +105,7 @@ export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJ
     auc: byMeasure((key) => auc(trial, key, settings.steps)),
     steps_to_target: toTarget,
     steps_to_target_capped: toTarget ?? settings.steps,
+    seconds_to_target: toTarget === null ? null : sum(steps.slice(0, toTarget + 1).map(({ effort }) => effort.seconds)),
     ...(steps[0].accepted !== undefined && {
       steps_to_acceptance: toAcceptance,
       steps_to_acceptance_capped: toAcceptance ?? settings.steps,
@@ -111,6 +113,7 @@ export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJ
     setbacks: { count: new Set(setbacks.map(({ step }) => step)).size, worst: worstOf(setbacks) },
     effort: effortBy((key) => sum(steps.map(({ effort }) => effort[key]))),
     clicks: clickFiguresOf(trial, toTarget, settings.steps),
+    waiting_seconds: sum(steps.slice(1).map(({ editorMs }) => editorMs)) / 1000,
     editor_ms: steps.length > 1 ? median(steps.slice(1).map(({ editorMs }) => editorMs)) : null,
   };
 }
@@ -124,6 +127,10 @@ export function summarise(figures: readonly TrialFigures[]): Summary[] {
     const worstOfEach = trials.flatMap(({ setbacks: { worst }, case: name, seed }) =>
       worst ? [{ ...worst, case: name, seed }] : [],
     );
+    // A miss's own time would favour an editor that crashes at once.
+    const longestSeconds = largest(
+      figures.filter(({ user }) => user === trials[0].user).map(({ effort }) => effort.seconds),
+    );
     const editTimes = trials.map(({ editor_ms }) => editor_ms).filter((ms) => ms !== null);
     return {
       editor: trials[0].editor,
@@ -136,6 +143,8 @@ export function summarise(figures: readonly TrialFigures[]): Summary[] {
       auc: meansOf('auc'),
       steps_to_target: meanOf((trial) => trial.steps_to_target),
       steps_to_target_capped: mean(trials.map((trial) => trial.steps_to_target_capped)),
+      seconds_to_target: meanOf((trial) => trial.seconds_to_target),
+      seconds_to_target_capped: mean(trials.map((trial) => trial.seconds_to_target ?? longestSeconds)),
       ...('steps_to_acceptance' in trials[0] && {
         steps_to_acceptance: meanOf((trial) => trial.steps_to_acceptance ?? null),
         steps_to_acceptance_capped: mean(trials.flatMap((trial) => trial.steps_to_acceptance_capped ?? [])),
@@ -143,6 +152,7 @@ export function summarise(figures: readonly TrialFigures[]): Summary[] {
       setbacks: { count: sum(trials.map(({ setbacks }) => setbacks.count)), worst: worstOf(worstOfEach) },
       effort: effortBy((_, name) => mean(trials.map(({ effort }) => effort[name]))),
       clicks: editTimes.length > 0 ? meanClickFigures(trials.map(({ clicks }) => clicks)) : undefined,
+      waiting_seconds: mean(trials.map(({ waiting_seconds }) => waiting_seconds)),
       editor_ms: editTimes.length > 0 ? median(editTimes) : null,
     };
   });
