@@ -4,7 +4,7 @@ import { interpolator } from './lattice.js';
 import type { Region, Task } from './region.js';
 
 /** Rounding must not decide about a voxel that lies midway between two seeds. */
-const LIKELY = 0.5 + 1e-6;
+export const LIKELY = 0.5 + 1e-6;
 
 export interface Change {
   readonly patch: Patch;

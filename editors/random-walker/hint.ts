@@ -1,5 +1,13 @@
 // What each gesture says about the pixels of its slice.
-import { boxAround, pixelOf, voxelInSlice, type Interaction, type Pixel, type Voxel } from 'segsim/editor';
+import {
+  boxAround,
+  pixelOf,
+  voxelInSlice,
+  type AnyGesture,
+  type Interaction,
+  type Pixel,
+  type Voxel,
+} from 'segsim/editor';
 
 export interface Hint {
   /** The voxels that are meant. For a box this is a guess: its middle. */
@@ -11,7 +19,7 @@ export interface Hint {
 /** The size of a box's middle, as a share of its sides. */
 const MIDDLE = 0.5;
 
-export function hintOf({ kind, view, slice, strokes }: Interaction): Hint {
+export function hintOf({ kind, view, slice, strokes }: Interaction<AnyGesture>): Hint {
   const drawn = strokes.flatMap(({ voxels }) => voxels);
   if (drawn.length === 0 || (kind !== 'box' && kind !== 'lasso')) return { meant: drawn, enclosed: null };
   const { start, size } = boxAround(drawn);

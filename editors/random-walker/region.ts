@@ -1,6 +1,6 @@
 // From a hint to seeds, and by the walk to the region that changes.
 import { boxAround, growBox, squaredDistanceTransform, VIEW_AXES } from 'segsim/editor';
-import type { Box, GridSize, Interaction, SpacingMm, Voxel, VoxelArray } from 'segsim/editor';
+import type { AnyGesture, Box, GridSize, Interaction, SpacingMm, Voxel, VoxelArray } from 'segsim/editor';
 import type { Hint } from './hint.js';
 import { cellMeans, cellOf, forEachEdge, latticeOn, perAxis, type Lattice } from './lattice.js';
 import { resemblance } from './resemblance.js';
@@ -9,17 +9,21 @@ import { CHANGE, edgeWeights, FREE, KEEP, walk } from './walk.js';
 /** A small outline finds a strong edge by chance, such as a vessel's within an organ, so a large one counts for more. */
 const AREA_POWER = 0.25;
 
-export interface Task {
+export interface Scene {
   readonly size: GridSize;
   readonly spacing: SpacingMm;
-  readonly image: VoxelArray | null;
+  /** The case's channels; none where it has no image. */
+  readonly images: readonly VoxelArray[];
   readonly mask: Uint8Array;
-  readonly interaction: Interaction;
-  readonly hint: Hint;
+  readonly interaction: Interaction<AnyGesture>;
   /** What earlier inputs of the other intent meant. */
   readonly spared: readonly Voxel[];
   readonly beta: number;
   readonly prior: number;
+}
+
+export interface Task extends Scene {
+  readonly hint: Hint;
 }
 
 /** How large the error is taken to be. */
@@ -35,28 +39,32 @@ export interface Extent {
 export interface Region {
   readonly lattice: Lattice;
   readonly chances: Float64Array;
-  /** The mean step in intensity across the new outline, times the outline's area to the power of `AREA_POWER`. */
-  contrast(): number;
+  /** For each channel, the mean step in intensity across the new outline, times the outline's area to the power of `AREA_POWER`. */
+  contrasts(): number[];
   /** From 0 to 1: how much more the meant voxels look like those with the intended value than like those that stay. */
   plausibility(): number;
 }
 
-export function boxNear(voxels: readonly Voxel[], marginMm: number, { size, spacing }: Task): Box {
+export function boxNear(voxels: readonly Voxel[], marginMm: number, { size, spacing }: Scene): Box {
   const margin = perAxis((axis) => Math.ceil(marginMm / spacing[axis]) + 1);
   return growBox(boxAround(voxels), margin, size);
 }
 
-function cellsAt(voxels: readonly Voxel[], lattice: Lattice): Uint8Array {
+export function cellsAt(voxels: readonly Voxel[], lattice: Lattice): Uint8Array {
   const cells = new Uint8Array(lattice.cells);
   for (const cell of voxels.map((voxel) => cellOf(lattice, voxel))) if (cell >= 0) cells[cell] = 1;
   return cells;
 }
 
 /** 1 for the cells that mostly have the intended value already. */
-export function doneCells(lattice: Lattice, { mask, size, interaction }: Task): Uint8Array {
+export function doneCells(lattice: Lattice, { mask, size, interaction }: Scene): Uint8Array {
   const adds = interaction.intent === 'add';
   return new Uint8Array(cellMeans(lattice, mask, size).map((share) => Number(share >= 0.5 === adds)));
 }
+
+/** Each channel's mean in each cell. A case without an image is taken to have a blank one. */
+export const intensitiesOn = (lattice: Lattice, { images, size }: Scene): Float64Array[] =>
+  images.length > 0 ? images.map((image) => cellMeans(lattice, image, size)) : [new Float64Array(lattice.cells)];
 
 /** 1 for the cells of the hint's slice that a box or a lasso leaves out. */
 function leftOut(lattice: Lattice, { hint, interaction }: Task): Uint8Array {
@@ -71,10 +79,10 @@ function leftOut(lattice: Lattice, { hint, interaction }: Task): Uint8Array {
 }
 
 export function regionOf(task: Task, { coreMm, reachMm, depthMm }: Extent): Region {
-  const { hint, image } = task;
+  const { hint } = task;
   const lattice = latticeOn(boxNear(hint.enclosed ?? hint.meant, reachMm, task), task.spacing);
   const squaredTo = (cells: Uint8Array): Float64Array => squaredDistanceTransform(cells, lattice.size, lattice.spacing);
-  const intensities = image ? cellMeans(lattice, image, task.size) : new Float64Array(lattice.cells);
+  const intensities = intensitiesOn(lattice, task);
   const done = doneCells(lattice, task);
   const [toDone, toHint] = [squaredTo(done), squaredTo(cellsAt(hint.enclosed ?? hint.meant, lattice))];
   const [outside, spared] = [leftOut(lattice, task), cellsAt(task.spared, lattice)];
@@ -98,7 +106,7 @@ export function regionOf(task: Task, { coreMm, reachMm, depthMm }: Extent): Regi
   return {
     lattice,
     chances,
-    contrast: () => contrastOf(lattice, chances, done, intensities),
+    contrasts: () => intensities.map((values) => contrastOf(lattice, chances, done, values)),
     plausibility() {
       const own = likeDone().filter((_, cell) => isMeant(cell));
       return own.reduce((sum, chance) => sum + chance, 0) / Math.max(own.length, 1);

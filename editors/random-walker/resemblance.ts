@@ -7,20 +7,26 @@ const KERNEL_BINS = 2;
 const FLOOR = 0.05 / BINS;
 
 /**
- * Each cell's chance, by its intensity alone, of belonging with the `like` cells and not the `unlike` ones. It is one
- * half where either has no cells.
+ * Each cell's chance, by its intensities alone, of belonging with the `like` cells and not the `unlike` ones. The
+ * channels count as independent evidence. It is one half where either side has no cells.
  */
 export function resemblance(
-  intensities: Float64Array,
+  channels: readonly Float64Array[],
   like: (cell: number) => boolean,
   unlike: (cell: number) => boolean,
 ): Float64Array {
-  const bins = binned(intensities);
-  const [own, other] = [density(bins, like), density(bins, unlike)];
-  const chances = new Float64Array(bins.length).fill(0.5);
-  if (own && other) bins.forEach((bin, cell) => (chances[cell] = own[bin] / (own[bin] + other[bin])));
+  const chances = new Float64Array(channels[0].length).fill(0.5);
+  for (const bins of channels.map(binned)) {
+    const [own, other] = [density(bins, like), density(bins, unlike)];
+    if (!own || !other) break;
+    bins.forEach((bin, cell) => (chances[cell] = withEvidence(chances[cell], own[bin], other[bin])));
+  }
   return chances;
 }
+
+/** Bayes' rule: a chance after an observation with these likelihoods for and against. */
+export const withEvidence = (chance: number, pro: number, contra: number): number =>
+  (chance * pro) / (chance * pro + (1 - chance) * contra);
 
 /** Bins of equal population, so that bone or air nearby does not press all soft tissue into one. */
 function binned(intensities: Float64Array): Uint8Array {

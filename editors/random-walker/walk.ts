@@ -11,15 +11,22 @@ const MAX_ITERATIONS = 400;
 
 /**
  * For each axis, the weight of each cell's edge to the next: exp(−β·Δ²) over the squared spacing, where Δ is the step
- * in intensity as a multiple of the root mean square of all steps.
+ * in intensity as a multiple of the root mean square of all steps. Δ² is the mean over the channels that vary.
  */
-export function edgeWeights(lattice: Lattice, intensities: Float64Array, beta: number): Float64Array[] {
+export function edgeWeights(lattice: Lattice, channels: readonly Float64Array[], beta: number): Float64Array[] {
   return lattice.spacing.map((mm, axis) => {
     const weights = new Float64Array(lattice.cells);
-    let total = 0;
-    forEachEdge(lattice, axis, (cell, next) => (total += weights[cell] = (intensities[cell] - intensities[next]) ** 2));
-    const scale = total > 0 ? (beta * lattice.cells) / total : 0;
-    forEachEdge(lattice, axis, (cell) => (weights[cell] = (Math.exp(-scale * weights[cell]) + LEAST_WEIGHT) / mm ** 2));
+    let varying = 0;
+    for (const values of channels) {
+      let total = 0;
+      forEachEdge(lattice, axis, (cell, next) => (total += (values[cell] - values[next]) ** 2));
+      if (total === 0) continue;
+      varying++;
+      const scale = (beta * lattice.cells) / total;
+      forEachEdge(lattice, axis, (cell, next) => (weights[cell] += scale * (values[cell] - values[next]) ** 2));
+    }
+    const share = 1 / Math.max(varying, 1);
+    forEachEdge(lattice, axis, (cell) => (weights[cell] = (Math.exp(-share * weights[cell]) + LEAST_WEIGHT) / mm ** 2));
     return weights;
   });
 }

@@ -1,9 +1,11 @@
 // What earlier sketches have settled, which later edits leave alone.
-import { VIEW_AXES, type Intent, type SpacingMm, type Voxel } from 'segsim/editor';
+import { VIEW_AXES, type Intent, type SpacingMm, type View, type Voxel } from 'segsim/editor';
 import { perAxis, type Block, type Correction } from './block.js';
 
 /** The voxels that one sketch put in the object (`add`), and those that it put outside it (`remove`). */
-type Settled = Readonly<Record<Intent, readonly Voxel[]>>;
+interface Settled extends Readonly<Record<Intent, readonly Voxel[]>> {
+  readonly view: View;
+}
 
 const OPPOSITE = { add: 'remove', remove: 'add' } as const;
 
@@ -24,7 +26,7 @@ function settledBy({ mask, size, view, intent, region }: Correction): Settled {
       }
     }
   }
-  return intent === 'add' ? { add: region, remove: across } : { add: across, remove: region };
+  return intent === 'add' ? { view, add: region, remove: across } : { view, add: across, remove: region };
 }
 
 /** An older sketch gives way around the voxels that a newer one overturns, as far as the newer one is wide. */
@@ -64,5 +66,16 @@ export class Memory {
     return this.sketches.flatMap((sketch) =>
       sketch[OPPOSITE[intent]].map((voxel) => block.cellOf(voxel)).filter((cell) => cell >= 0),
     );
+  }
+
+  /** The slices of a block that have been sketched in, in the block's own view. */
+  sketchedIn(block: Block, view: View): number[] {
+    return this.sketches
+      .filter((sketch) => sketch.view === view)
+      .flatMap(
+        ({ add, remove }) =>
+          [...add, ...remove].find((voxel) => block.cellOf(voxel) >= 0)?.at(VIEW_AXES[view][2]) ?? [],
+      )
+      .map((slice) => slice - block.start[2]);
   }
 }

@@ -5,8 +5,15 @@ import { Memory } from './memory.js';
 import { patchOf } from './patch.js';
 import { sketchedRegion } from './sketched-region.js';
 
-/** `keptIn` gives the cells of a block that earlier sketches have settled against this one's intent. */
-export type Spread = (correction: Correction, keptIn: (block: Block) => number[]) => EditResult;
+/**
+ * `keptIn` gives the cells of a block that earlier sketches have settled against this one's intent, and `sketchedIn`
+ * the block's slices in which sketches were drawn.
+ */
+export type Spread = (
+  correction: Correction,
+  keptIn: (block: Block) => number[],
+  sketchedIn: (block: Block) => number[],
+) => EditResult | Promise<EditResult>;
 
 export function spreadingSession(
   { size, spacing, options }: EditorCase<{ reach: number; memory: boolean }>,
@@ -23,7 +30,11 @@ export function spreadingSession(
       if (region.length === 0 || isFlat || options.reach === 0) return patchOf(region, intent, mask, size);
       const correction = { mask, size, spacing, view, intent, region };
       if (options.memory) memory.add(correction);
-      return spread(correction, (block) => memory.keptIn(block, intent));
+      return spread(
+        correction,
+        (block) => memory.keptIn(block, intent),
+        (block) => memory.sketchedIn(block, view),
+      );
     },
   };
 }

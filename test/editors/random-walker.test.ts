@@ -21,7 +21,7 @@ test('the walk gives the solution of the linear system', () => {
   const random = seededRandom('walk');
   const lattice = latticeOn(wholeBox([5, 4, 3]), [0.7, 1, 2.5]);
   const values = () => Float64Array.from({ length: lattice.cells }, () => random.uniform());
-  const edges = edgeWeights(lattice, values(), 1);
+  const edges = edgeWeights(lattice, [values()], 1);
   const seeds = Uint8Array.from(values(), (value) => (value < 0.1 ? CHANGE : value < 0.2 ? KEEP : FREE));
   const prior = { chances: values(), weight: 0.05 };
   const system = Matrix.eye(lattice.cells).mul(prior.weight);
@@ -57,8 +57,26 @@ function eggCase(scale = 1) {
 
 const finalJaccard = ({ steps }) => steps.at(-1).measures.jaccard;
 
-test.each(['click', 'scribble', 'box', 'lasso'])('a %s finds a clear object from nothing', async (user) => {
+test.each(['click', 'scribble', 'box', 'lasso', 'box3d'])('a %s finds a clear object from nothing', async (user) => {
   expect(finalJaccard(await trialOn(eggCase(), { user, editor: randomWalker, steps: 2 }))).toBeGreaterThan(0.9);
+});
+
+test.each(['click', 'box3d'])('a %s finds an object that only the second channel shows', async (user) => {
+  const egg = eggCase();
+  const { size } = egg.grid;
+  const cross = union(egg.within([18, 17, 8], [14, 4, 4]), egg.within([18, 17, 8], [4, 13, 4]));
+  const random = seededRandom('channels');
+  const scan = (contrast) => ({
+    size,
+    data: Float32Array.from(toDense(cross), (inside) => contrast * (inside + 0.1 * random.normal())),
+  });
+  const noise = { size, data: Float32Array.from(toDense(cross), () => 1000 * random.normal()) };
+  const alone = { ...egg, reference: cross, image: noise };
+  const channels = [noise, scan(1)].map((image, i) => ({ name: `channel-${i}`, image }));
+  const [one, both] = await Promise.all(
+    [alone, { ...alone, channels }].map((theCase) => trialOn(theCase, { user, editor: randomWalker, steps: 1 })),
+  );
+  expect(finalJaccard(both)).toBeGreaterThan(finalJaccard(one) + 0.15);
 });
 
 test('on cells of several voxels it finds the object too', async () => {
@@ -66,7 +84,7 @@ test('on cells of several voxels it finds the object too', async () => {
   expect(finalJaccard(trial)).toBeGreaterThan(0.85);
 });
 
-test.each(['click', 'scribble', 'box', 'lasso'])(
+test.each(['click', 'scribble', 'box', 'lasso', 'box3d'])(
   'a %s removes a leak in 3D, and leaves another alone',
   async (user) => {
     const egg = eggCase();
@@ -79,12 +97,15 @@ test.each(['click', 'scribble', 'box', 'lasso'])(
   },
 );
 
-test('a box round a mask that is too large all round trims it, and does not delete it', async () => {
-  const egg = eggCase();
-  const initial = egg.within([18, 17, 8], [13, 11, 5.5]);
-  const trial = await trialOn({ ...egg, initial }, { user: 'box', editor: randomWalker, steps: 1 });
-  expect(finalJaccard(trial)).toBeGreaterThan(trial.steps[0].measures.jaccard + 0.1);
-});
+test.each(['box', 'box3d'])(
+  'a %s round a mask that is too large all round trims it, and does not delete it',
+  async (user) => {
+    const egg = eggCase();
+    const initial = egg.within([18, 17, 8], [13, 11, 5.5]);
+    const trial = await trialOn({ ...egg, initial }, { user, editor: randomWalker, steps: 1 });
+    expect(finalJaccard(trial)).toBeGreaterThan(trial.steps[0].measures.jaccard + 0.1);
+  },
+);
 
 function click(intent, voxel, grid) {
   const drawing = { strokes: [{ closed: false, voxels: [voxel] }], marks: [] };
@@ -150,7 +171,7 @@ test('on any masks, with a useless image or none, an edit changes voxels only as
   const property = fc.asyncProperty(scenes(2), fill, async ({ grid, masks: [initial, reference] }, value) => {
     fc.pre(!isEmpty(reference));
     const image = value === null ? null : { size: grid.size, data: Float32Array.from(toDense(initial), () => value) };
-    const user = { base: 'mixed', inaccuracy: 1 };
+    const user = { gesture: randomWalker.accepts, inaccuracy: 1 };
     const trial = await trialOn(
       { ...caseOf(initial, reference, grid), image },
       { user, editor: randomWalker, steps: 4 },
