@@ -1,7 +1,7 @@
 // The public module `segsim`: a function for each command. What is exported here is promised for every later release.
 export { InputError } from './base/input-error.js';
 export type { Editor } from './editing/editor.js';
-export type { Replay } from './replay/replay.js';
+export type { Replay } from './replay/replay-schema.js';
 export type { Effect, Finding, Verdict } from './gate/verdict.js';
 export type { Grades } from './oracles/graphic/grades.js';
 export type { ExtractorModule, SimilarityModule } from './oracles/graphic/modules.js';
@@ -17,7 +17,7 @@ export { demo } from './workflows/demo.js';
 export { exportMask } from './workflows/export.js';
 export { grade, type GradeOptions } from './workflows/grade.js';
 export { hunt, type HuntOptions, type HuntResult } from './workflows/hunt.js';
-export { init } from './workflows/init.js';
+export { init, type InitOptions, type Starter } from './workflows/init.js';
 export { inspect, type Inspection, type InspectOptions } from './workflows/inspect.js';
 export { listRun } from './workflows/list.js';
 export { measure, measureTable } from './workflows/measure.js';

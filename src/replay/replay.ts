@@ -1,12 +1,10 @@
 // One recorded step, as it was or with an editor's answer of today.
 import { initialLabels, type Case } from '../cases/case.js';
-import type { Interaction } from '../editing/contract.js';
 import { caseAssessor } from '../measures/assess-case.js';
 import type { StepMeasures } from '../measures/keys.js';
 import { labelMasksOf, stepBefore, type TrialRecord } from '../runs/trial-record.js';
 import { actionAt, repeatSteps, type HostedEditor } from '../simulation/repeat.js';
 import { fewestSteps, sameFaultAs, type Answer, type Result } from './shrink.js';
-import type { Place } from '../gate/verdict.js';
 import type { LabelMasks } from '../volume/label-masks.js';
 
 export interface RecordedStep {
@@ -77,22 +75,4 @@ export async function shrunkHistory(
   ].flat();
   const showsFault = sameFaultAs(await resultAfter(history), yardsticks);
   return fewestSteps(history, async (steps) => showsFault(await resultAfter(steps)));
-}
-
-/** What `replay` says of a step. */
-export interface Replay extends Place {
-  /** What the user did; `slice` counts along the own axis of the user's file. Null where the editor failed outside an edit. */
-  readonly action: Pick<Interaction, 'kind' | 'intent' | 'view' | 'slice'> | null;
-  /** The earlier steps that the editor was given first; null where no editor ran. */
-  readonly history: readonly number[] | null;
-  readonly before: StepMeasures;
-  /** The run's result and this replay's; null for a failure. */
-  readonly recorded: StepMeasures | null;
-  readonly after: StepMeasures | null;
-  /** In how many voxels those two differ. */
-  readonly differingVoxels: number | null;
-  readonly failure: string | null;
-  readonly log: string;
-  readonly folder: string;
-  readonly files: readonly string[];
 }
