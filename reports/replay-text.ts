@@ -1,6 +1,6 @@
 // A repeated step for the terminal.
 import { counted, textTable } from '../src/base/text-table.js';
-import type { Replay } from '../src/replay/replay.js';
+import type { Replay } from '../src/replay/replay-schema.js';
 import { shown } from '../src/gate/scores.js';
 import { harmShownBy } from '../src/replay/shrink.js';
 import { STEP_MEASURES } from '../src/measures/keys.js';

@@ -1,9 +1,9 @@
 // How a case's masks stand against its reference: label by label, and without the voxels that are ignored.
 import { largest, partialMean } from '../base/summary-statistics.js';
-import { voxelVolumeMm3, type Grid } from '../volume/grid.js';
-import { anyLabel, mapLabels, maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
-import { subtract } from '../volume/mask-algebra.js';
-import { isEmpty, type Mask } from '../volume/mask.js';
+import { voxelVolumeMm3, type Grid, type GridSize } from '../volume/grid.js';
+import { mapLabels, maskOfLabel, ONLY_LABEL, unionOfAll, type LabelMasks } from '../volume/label-masks.js';
+import { subtract, union } from '../volume/mask-algebra.js';
+import { emptyMask, isEmpty, type Mask } from '../volume/mask.js';
 import { assessor, type Situation } from './assess.js';
 import { errorsIn } from './errors.js';
 import type { MeasureSettings } from './formulas.js';
@@ -65,6 +65,22 @@ function meanOver(labels: readonly Situation[]): StepMeasures {
   return { ...Object.fromEntries(means), largest_error_mm3 };
 }
 
+/** Gives the voxels that have any label. Only the labels that have changed since the last call are looked at. */
+function foregroundTracker(size: GridSize): (masks: LabelMasks) => Mask {
+  let [latest, foreground]: [LabelMasks, Mask] = [new Map(), emptyMask(size)];
+  return (masks) => {
+    const changed = [...masks.keys()].filter((label) => masks.get(label) !== latest.get(label));
+    const [before, after] = [latest, masks].map((each) =>
+      unionOfAll(
+        changed.flatMap((label) => each.get(label) ?? []),
+        size,
+      ),
+    );
+    latest = masks;
+    return (foreground = union(subtract(foreground, before), after));
+  };
+}
+
 /** Assesses one state of a case after another. A label whose mask is the same object as before costs nothing. */
 export function caseAssessor(truth: Truth, settings: MeasureSettings = {}): (masks: LabelMasks) => AssessedMasks {
   const { grid, reference } = truth;
@@ -73,10 +89,11 @@ export function caseAssessor(truth: Truth, settings: MeasureSettings = {}): (mas
     return (masks) => Object.assign(assess(scoredPart(maskOfLabel(masks, ONLY_LABEL), truth)), { masks });
   }
   const assessors = mapLabels(truth.labels.reference, (own, label) => labelAssessor(label, own, truth, settings));
+  const foregroundOf = foregroundTracker(grid.size);
   return (masks) => {
     const labels = mapLabels(assessors, (assess, label) => assess(maskOfLabel(masks, label)));
     const errors = [...labels.values()].flatMap((each) => each.errors);
-    const mask = scoredPart(anyLabel(masks), truth);
+    const mask = scoredPart(foregroundOf(masks), truth);
     return { grid, reference, mask, errors, measures: meanOver([...labels.values()]), labels, masks };
   };
 }

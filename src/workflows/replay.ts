@@ -9,7 +9,6 @@ import {
   repeatedOutcome,
   shrunkHistory,
   type RecordedStep,
-  type Replay,
   type StepOutcome,
 } from '../replay/replay.js';
 import { requireReplayFolder, writeStepFiles } from '../replay/step-files.js';
@@ -19,6 +18,7 @@ import { openRun } from '../runs/open.js';
 import { Hosts } from '../editing/hosts.js';
 import { debuggedLaunch } from '../editing/kinds.js';
 import { resolveEditor } from '../editing/spec.js';
+import type { Replay } from '../replay/replay-schema.js';
 import type { Read } from '../schemas/options.js';
 import { replayOptions, type ReplayOptions } from '../schemas/replay.js';
 import { labelledInteraction } from '../runs/trial-record.js';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import sliceOnly from '../../editors/slice-only.js';
 import { GESTURES } from '../../src/editing/contract.js';
 import { measureMasks } from '../../src/measures/measure.js';
-import { labelMasksOf } from '../../src/runs/trial-record.js';
+import { labelMasksOf, masksOf } from '../../src/runs/trial-record.js';
 import { plainGrid } from '../../src/volume/grid.js';
 import { anyLabel, mapLabels, withLabel } from '../../src/volume/label-masks.js';
 import { intersect, subtract, union } from '../../src/volume/mask-algebra.js';
@@ -103,6 +103,7 @@ describe('for any label map', () => {
       const trial = await trialOn(theCase, { user, steps: 6 });
       const keys = ['dice', 'jaccard', 'hausdorff', 'hd95', 'assd', 'nsd'] as const;
       for (const [step, masks] of labelMasksOf(trial, theCase.labels.initial).entries()) {
+        expect(masksOf(trial, theCase.initial)[step]).toEqual(anyLabel(masks));
         const dices = [];
         for (const { label, measures } of trial.steps[step].labels) {
           const reference = theCase.labels.reference.get(label);
