@@ -47,9 +47,18 @@ function licenceOf(packageFolder) {
   return `${name} ${version}\n\n${readFileSync(join(packageFolder, file), 'utf8')}`;
 }
 
+const COMPILED_IN = `The WebAssembly modules in pipelines/ are unchanged copies from the packages below. They are compiled from the
+Insight Toolkit (ITK, Apache License 2.0, copyright NumFOCUS) and from libraries that it includes, such as GDCM, CharLS,
+OpenJPEG, libjpeg, libtiff, libminc, HDF5, niftilib and zlib. Their notices are in Modules/ThirdParty of
+https://github.com/InsightSoftwareConsortium/ITK.
+`;
+
 for (const [output, { inputs }] of Object.entries(metafile.outputs)) {
   const sources = Object.keys(inputs).filter((source) => inputs[source].bytesInOutput > 0);
   const packages = new Set(sources.flatMap((source) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(source)?.[0] ?? []));
   copyModules(sources, dirname(output));
-  writeFileSync(join(dirname(output), 'LICENSES.txt'), [...packages].map(licenceOf).join(`\n${'-'.repeat(80)}\n`));
+  writeFileSync(
+    join(dirname(output), 'LICENSES.txt'),
+    [COMPILED_IN, ...[...packages].map(licenceOf)].join(`\n${'-'.repeat(80)}\n`),
+  );
 }
