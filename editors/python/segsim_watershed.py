@@ -17,6 +17,7 @@ CHANGE, KEEP = 1, 2
 
 
 def edit(mask_zyx: np.ndarray, interaction: Interaction, case: Case) -> np.ndarray:
+    assert case.image_zyx is not None  # The editor says needs_image.
     reach_mm, spacing_mm = case.options["reach_mm"], np.array(case.spacing_zyx_mm)
     markers = np.zeros(case.shape_zyx, np.uint8)
     markers[interaction.drawn_zyx] = markers[interaction.marks_zyx] = CHANGE

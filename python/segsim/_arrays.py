@@ -17,7 +17,7 @@ SPACING = "spacing_zyx_mm"
 
 
 def is_array(value: object) -> bool:
-    return hasattr(value, "__array__") and np.ndim(value) > 0  # type: ignore[arg-type]
+    return hasattr(value, "__array__") and np.ndim(value) > 0
 
 
 def volumes_of(named: Mapping[str, Any]) -> list[np.ndarray]:
@@ -120,19 +120,24 @@ class ArrayFiles:
         return {"name": f"case-{number}", **rest, **paths}
 
 
-def edges_of(volume: np.ndarray, name: str) -> np.ndarray:
-    """The numbers of the voxels at which foreground starts and ends, in turn. It reads eight voxels as one byte."""
+def bits_of(volume: np.ndarray, name: str) -> np.ndarray:
+    """The foreground, with eight voxels in a byte."""
     if volume.dtype.kind == "f":
-        if not ((volume == 0) | (volume == 1)).all():
+        foreground = volume != 0
+        if not np.array_equal(foreground, volume == 1):
             raise refusal(f"{name} holds values other than 0 and 1", "Apply a threshold to probabilities.")
-        volume = volume != 0
-    packed = np.packbits(volume.reshape(-1), bitorder="little")
-    # The zeros at the end close a run that reaches the last voxel.
-    words = np.concatenate([packed, np.zeros(8 - packed.size % 8, np.uint8)]).view("<u8")
-    one, last = np.uint64(1), np.uint64(63)
-    turns = words ^ (words << one)
-    turns[1:] ^= words[:-1] >> last
+        volume = foreground
+    return np.packbits(volume.reshape(-1), bitorder="little")
+
+
+def edges_of(bits: np.ndarray) -> np.ndarray:
+    """The numbers of the voxels at which foreground starts and ends, in turn. It passes over 64 voxels at a time."""
+    # The zeros at the end close a run that reaches the last voxel, and also stand for the word before the first.
+    words = np.concatenate([bits, np.zeros(16 - bits.size % 8, np.uint8)]).view("<u8")
+    is_used = words != 0
+    used = np.flatnonzero(is_used | np.roll(is_used, 1))
+    turns = words[used] ^ (words[used] << np.uint64(1)) ^ (words[used - 1] >> np.uint64(63))
     turning_bytes = turns.view(np.uint8)
     at = np.flatnonzero(turning_bytes != 0)
-    bits = np.flatnonzero(np.unpackbits(turning_bytes[at], bitorder="little").view(bool))
-    return np.asarray(8 * at[bits >> 3] + (bits & 7), "<i4")
+    bit = np.flatnonzero(np.unpackbits(turning_bytes[at], bitorder="little").view(bool))
+    return np.asarray((64 * used[at >> 3] + 8 * (at & 7))[bit >> 3] + (bit & 7), "<i4")

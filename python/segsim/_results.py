@@ -86,7 +86,7 @@ class _RunFolder(_Result):
 def _read_table(file: Path) -> pd.DataFrame:
     import pandas as pd
 
-    names = dict.fromkeys(("case", "editor", "user"), str)
+    names: dict[Any, Any] = dict.fromkeys(("case", "editor", "user"), str)
     table = pd.read_csv(file, dtype=names, keep_default_na=False, na_values=[""], float_precision="round_trip")
     # The file has an apostrophe before text that a spreadsheet would take for a formula.
     for column in table.select_dtypes(["object", "string"]):

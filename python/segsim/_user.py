@@ -5,18 +5,26 @@ import itertools
 import os
 import weakref
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import edges_of, spacing_xyz_mm, volumes_of
+from ._arrays import bits_of, edges_of, spacing_xyz_mm, volumes_of
 from ._engine import Engine, shared_engine
 from ._helper import Interaction
 
 _numbers = itertools.count()
 _dropped: list[int] = []
 """The numbers of users that Python has let go. The engine hears of them with the next call."""
+
+
+class _Sent(NamedTuple):
+    """What the engine holds. Only the voxels that differ from it are sent."""
+
+    grid: object
+    mask_bits: np.ndarray
+    reference_bits: np.ndarray
 
 
 class User:
@@ -30,7 +38,7 @@ class User:
         self._description = {"user": name, "settings": settings, "seed": seed, "folder": os.getcwd()}
         self._number = -1
         self._engine: weakref.ref[Engine] | None = None
-        self._reference: tuple[object, bytes] | None = None
+        self._last: _Sent | None = None
         with shared_engine.held() as engine:
             self._introduce(engine)
 
@@ -40,17 +48,21 @@ class User:
         """The user's next input, or None when the mask is right, or the user is content or has tried everything."""
         mask, reference = volumes_of({"mask_zyx": mask_zyx, "reference_zyx": reference_zyx})
         grid = {"size": mask.shape[::-1], "spacing": spacing_xyz_mm(spacing_zyx_mm)}
-        wanted = grid, edges_of(reference, "reference_zyx").tobytes()
+        mask_bits, reference_bits = bits_of(mask, "mask_zyx"), bits_of(reference, "reference_zyx")
         with shared_engine.held() as engine:
             self._introduce(engine)
-            trial = None if wanted == self._reference else {**grid, "reference": _text(wanted[1])}
-            move = engine.call("nextMove", self._number, _text(edges_of(mask, "mask_zyx")), trial)
-            self._reference = wanted
+            last, self._last = self._last, None
+            if last and last.grid == grid and np.array_equal(last.reference_bits, reference_bits):
+                move = engine.call("nextMove", self._number, _text(mask_bits ^ last.mask_bits), None)
+            else:
+                trial = {**grid, "reference": _text(reference_bits)}
+                move = engine.call("nextMove", self._number, _text(mask_bits ^ reference_bits), trial)
+            self._last = _Sent(grid, mask_bits, reference_bits)
         return None if move is None else Interaction(move)
 
     def reset(self) -> None:
         """Makes the next call the first of a new trial, also on the same reference."""
-        self._reference = None
+        self._last = None
 
     def _introduce(self, engine: Engine) -> None:
         """A new engine, as in a forked process, has not met this user."""
@@ -59,11 +71,11 @@ class User:
         self._number = next(_numbers)
         engine.call("addUser", self._number, self._description, [_dropped.pop() for _ in range(len(_dropped))])
         weakref.finalize(self, _dropped.append, self._number)
-        self._engine, self._reference = weakref.ref(engine), None
+        self._engine, self._last = weakref.ref(engine), None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_engine": None, "_reference": None}
+        return {**vars(self), "_engine": None, "_last": None}
 
 
-def _text(edges: bytes | np.ndarray) -> str:
-    return base64.b64encode(bytes(edges)).decode()
+def _text(bits: np.ndarray) -> str:
+    return base64.b64encode(edges_of(bits).data).decode()

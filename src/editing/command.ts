@@ -2,6 +2,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, relative, resolve } from 'node:path';
 import { split } from 'shlex';
+import { isModulePath } from '../base/files.js';
 import { InputError, messageOf } from '../base/input-error.js';
 
 export interface Command {
@@ -9,7 +10,8 @@ export interface Command {
   readonly cwd: string;
 }
 
-const SCRIPT = /^\S.{0,200}\.([cm]?[jt]s|py|sh|r|jl|m)$/i;
+const isScript = (word: string): boolean =>
+  /^\S.{0,210}$/.test(word) && (isModulePath(word) || /\.(py|sh|r|jl|m)$/i.test(word));
 /** One in a project's own environment differs from machine to machine. */
 const INTERPRETER = /[/\\](python|pypy|node|java|julia|Rscript)[\d.]*(\.exe)?$/i;
 const MOST_HASHED_BYTES = 256 * 2 ** 20;
@@ -71,7 +73,7 @@ export const commandAfter = (prefix: string, spec: string, cwd: string): string[
 /** Refuses a command such as `python3 tool.py` whose script is not there. */
 function requireScript({ command, cwd }: Command): void {
   const script = command.slice(1).find((word) => !word.startsWith('-'));
-  if (script === undefined || /\s/.test(script) || !SCRIPT.test(script) || existsSync(resolve(cwd, script))) return;
+  if (script === undefined || /\s/.test(script) || !isScript(script) || existsSync(resolve(cwd, script))) return;
   const remedy = "A command starts in its suite's folder, and no shell expands ~ or $NAME.";
   throw new InputError({ file: resolve(cwd, script), problem: 'there is no such script', remedy });
 }
@@ -81,7 +83,7 @@ function scriptOf({ command, cwd }: Command): string | undefined {
   const ownProgram = command
     .slice(0, 1)
     .filter((word) => /[/\\]/.test(word) && !isAbsolute(word) && !INTERPRETER.test(word));
-  return [...command.filter((word) => SCRIPT.test(word)), ...ownProgram]
+  return [...command.filter(isScript), ...ownProgram]
     .map((word) => resolve(cwd, word))
     .find((file) => {
       const stats = statSync(file, { throwIfNoEntry: false });

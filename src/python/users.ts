@@ -11,7 +11,8 @@ import { usersOfEntry } from '../user/entries.js';
 import { createUser, type UserSpec } from '../user/named.js';
 import { userSchema } from '../user/schema.js';
 import type { User } from '../user/user.js';
-import { plainGrid, type GridSize, type SpacingMm } from '../volume/grid.js';
+import { perAxis, plainGrid, type GridSize, type SpacingMm } from '../volume/grid.js';
+import { difference } from '../volume/mask-algebra.js';
 import { MaskBuilder, voxelCount, type Mask } from '../volume/mask.js';
 
 interface Description {
@@ -35,7 +36,8 @@ interface Step {
   readonly undo: boolean;
 }
 
-type Play = (mask: string) => Step | null;
+/** `change` holds the voxels in which the mask differs from the last one or, at first, from the reference. */
+type Play = (change: string) => Step | null;
 
 const users = new Map<number, { readonly start: (trial: NewTrial) => Play; play?: Play }>();
 
@@ -52,15 +54,17 @@ function maskOf(text: string, size: GridSize): Mask {
 }
 
 function play(user: User, spec: UserSpec, seed: number, { size, spacing, reference: text }: NewTrial): Play {
-  const [grid, reference] = [plainGrid(size, spacing), maskOf(text, size)];
+  // A case's spacing has 32 bits, and ties between distances must fall as they do there.
+  const spacingMm = perAxis((axis) => Math.fround(spacing[axis]));
+  const [grid, reference] = [plainGrid(size, spacingMm), maskOf(text, size)];
   // As in `simulateTrial`, so that the user makes the moves that it makes in a run.
   const random = seededRandom('user', seed, voxelCount(reference));
   const player = user.start({ caseName: '', random, accepts: user.gestures });
   const [findErrors, assess] = [errorFinder(reference), lazy(() => assessor(reference, grid))];
   const mayBeContent = spec.stopAt !== null || spec.source !== undefined;
-  let step = 0;
-  return (given) => {
-    const mask = maskOf(given, size);
+  let [step, latest] = [0, reference];
+  return (change) => {
+    const mask = (latest = difference(latest, maskOf(change, size)));
     // Surface distances cost more than all the rest, and few users look at any measure.
     const measures = lazy(() => assess()(mask).measures);
     const situation: Situation = {
@@ -102,9 +106,9 @@ export async function addUser(
 }
 
 /** With `trial`, the user starts afresh on another reference. */
-export function nextMove(_: unknown, number: number, mask: string, trial: NewTrial | null): Step | null {
+export function nextMove(_: unknown, number: number, change: string, trial: NewTrial | null): Step | null {
   const user = users.get(number);
   if (user && trial) user.play = user.start(trial);
   if (!user?.play) throw new RangeError(`User ${number} has no trial.`);
-  return user.play(mask);
+  return user.play(change);
 }

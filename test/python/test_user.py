@@ -6,7 +6,7 @@ import pytest
 import tools
 
 import segsim
-from segsim._arrays import edges_of
+from segsim._arrays import bits_of, edges_of
 
 
 def test_a_user_makes_the_moves_that_it_makes_in_a_run(case):
@@ -41,7 +41,7 @@ def test_a_user_clicks_into_the_error_of_each_new_reference_and_stops_when_done(
 def test_edges_equal_a_plain_search(length):
     for share in (0, 0.5, 0.99, 1):
         row = (np.random.default_rng(length).random(length) < share) * 3
-        assert edges_of(row, "row").tolist() == np.flatnonzero(np.diff(row != 0, prepend=0, append=0)).tolist()
+        assert edges_of(bits_of(row, "row")).tolist() == np.flatnonzero(np.diff(row != 0, prepend=0, append=0)).tolist()
 
 
 def clicked(user, case):

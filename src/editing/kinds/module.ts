@@ -7,7 +7,13 @@ import { packageFile } from '../../base/package.js';
 import type { EditorKind } from '../kind.js';
 import { moduleDriver } from '../module-driver.js';
 
-export const BUILT_IN_EDITORS: readonly string[] = ['slice-only', 'variational', 'propagate', 'random-walker'];
+export const BUILT_IN_EDITORS: readonly string[] = [
+  'slice-only',
+  'variational',
+  'propagate',
+  'random-walker',
+  'interpolate',
+];
 
 export interface ModuleLaunch {
   readonly kind: 'module';

@@ -1,0 +1,71 @@
+"""The time of `segsim.User.next`, transfer included: on a whole case, and on patches of 128³ voxels as in training.
+
+    python bench/python_user.py CASE_FOLDER [PEER_MS]
+
+The folder holds reference.nii.gz and initial.nii.gz. PEER_MS is the time of a step of the SciPy peer on that case.
+It needs segsim and SimpleITK.
+"""
+
+from __future__ import annotations
+
+import statistics
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import SimpleITK as sitk
+
+import segsim
+
+CALLS = 30
+PATCH = 128
+
+
+def timed_next(user: segsim.User, *arguments: np.ndarray) -> tuple[segsim.Interaction, float]:
+    start = time.perf_counter()
+    interaction = user.next(*arguments)
+    assert interaction is not None
+    return interaction, 1000 * (time.perf_counter() - start)
+
+
+def correcting(name: str, mask: np.ndarray, reference: np.ndarray, spacing: np.ndarray) -> Iterator[float]:
+    """One reference, and a mask that is put right in each prompt's slice."""
+    user, mask = segsim.User(name), mask.copy()
+    for _ in range(CALLS):
+        interaction, ms = timed_next(user, mask, reference, spacing)
+        mask[interaction.plane_zyx] = reference[interaction.plane_zyx]
+        yield ms
+
+
+def patches(mask: np.ndarray, reference: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each is centred on a wrong voxel, as far as the grid allows."""
+    wrong = np.argwhere(mask != reference)
+    for centre in wrong[np.random.default_rng(0).integers(len(wrong), size=CALLS)]:
+        first = np.clip(centre - PATCH // 2, 0, np.maximum(np.array(mask.shape) - PATCH, 0))
+        box = tuple(slice(at, at + PATCH) for at in first)
+        yield mask[box].copy(), reference[box].copy()
+
+
+def after_the_first(times_ms: Iterable[float]) -> float:
+    return statistics.median(list(times_ms)[1:])
+
+
+def main() -> None:
+    images = [sitk.ReadImage(Path(sys.argv[1], f"{name}.nii.gz")) for name in ("initial", "reference")]
+    mask, reference = (sitk.GetArrayFromImage(image) != 0 for image in images)
+    spacing = np.array(images[0].GetSpacing()[::-1])
+    cut = list(patches(mask, reference))
+    print(f"median ms on {mask.shape} and {cut[0][0].shape} voxels")
+    for name in ("click", "scribble", "volume", "distance"):
+        whole = after_the_first(correcting(name, mask, reference, spacing))
+        same = after_the_first(correcting(name, *cut[0], spacing))
+        user = segsim.User(name)
+        new = after_the_first(timed_next(user, *patch, spacing)[1] for patch in cut)
+        gain = f" ({float(sys.argv[2]) / whole:.0f}× the peer)" if len(sys.argv) > 2 else ""
+        print(f"{name:9} whole case {whole:.1f}{gain}, one patch {same:.1f}, a new patch at each call {new:.1f}")
+
+
+if __name__ == "__main__":
+    main()
