@@ -3,6 +3,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
 
 /** Leaves segsim's own modules out, and lets esbuild drop every module of a package that is not called. */
 const onlyWhatIsCalled = {
@@ -17,7 +18,7 @@ const onlyWhatIsCalled = {
 };
 
 const { metafile } = await build({
-  entryPoints: ['src/formats/itk/thread.ts', 'editors/*/itk.ts'],
+  entryPoints: globSync(['src/formats/itk/thread.ts', 'editors/*/itk.ts']),
   outbase: '.',
   outdir: 'dist',
   bundle: true,
