@@ -71,7 +71,7 @@ async function variantsOf(
   const { together = entry.together, objects = entry.objects, start = entry.start } = flags;
   const hasLabels = !('generate' in found) || hasSeveralLabels(found.generate);
   const label = hasLabels ? (flags.label ?? found.label ?? entry.label) : undefined;
-  const source = { ...found, tags: tagsOf(entry, found.tags) };
+  const source = { ...found, tags: tagsOf(entry, found.tags), object: entry.object };
   // The editor's own prediction takes the place of any other initial mask.
   const opened = start === 'editor' ? { ...source, start, initial: undefined, flaws: undefined } : source;
   const cases = together ? [withLabelsTogether(opened, label, known)] : await byLabel(opened, label, known, recent);
@@ -80,7 +80,7 @@ async function variantsOf(
   const isOfFolder = entry.dataset !== undefined || isPattern(baseDir, entry.reference ?? '');
   for (const each of cases) {
     if (isOfFolder && !isAll([label].flat()[0]) && (await lacksItsLabel(each, recent))) lacking.push(each);
-    else parts.push(...(objects ? await byObject(each, recent) : [each]));
+    else parts.push(...(objects && !entry.object ? await byObject(each, recent) : [each]));
   }
   return parts;
 }

@@ -22,8 +22,8 @@ export function caseOfObject(whole: Case, object: number): Case {
   const { reference, labels, grid, ignored = emptyMask(grid.size) } = whole;
   const part = objectsOf(whole).at(object - 1);
   if (!part) {
-    const problem = `the reference of case "${whole.name}" no longer has ${object} parts`;
-    throw new InputError({ problem, remedy: 'Restore the files, or make a new run.' });
+    const problem = `the reference of case "${whole.name}" has fewer than ${object} parts`;
+    throw new InputError({ problem, remedy: 'Check "object", or restore the files.' });
   }
   return {
     ...whole,

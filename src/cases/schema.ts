@@ -70,6 +70,7 @@ const entry = z.strictObject({
     .describe("A label's number, a segment's name, or numbers joined by +. A list, or all, makes a case of each."),
   together: z.boolean().optional().describe('Correct the labels in one trial, as a label map.'),
   objects: z.boolean().optional().describe('Make a case of each connected part of the reference.'),
+  object: z.int().min(1).optional().describe('Correct only this connected part, from 1 for the largest.'),
   start: startSchema
     .optional()
     .describe("Whether step 0 is the initial mask (the default) or the editor's own prediction."),
@@ -85,7 +86,7 @@ const entry = z.strictObject({
 
 export type CaseEntry = z.infer<typeof entry>;
 
-const FOR_ALL = ['name', 'flaws', 'tags', 'together', 'objects', 'start'];
+const FOR_ALL = ['name', 'flaws', 'tags', 'together', 'objects', 'object', 'start'];
 const FOR_FILES = ['label', 'seg_label', 'threshold', 'resample', 'assume', 'channel'];
 
 /** The keys that say where cases come from, each with those that go with it besides those in `FOR_ALL`. */

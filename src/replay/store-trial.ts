@@ -11,11 +11,12 @@ import { writeManifest, writeMasks, writeTrial } from '../runs/write.js';
 import type { UserSpec } from '../user/named.js';
 import { USER_RULES_VERSION } from '../user/user.js';
 import type { Image } from '../volume/image.js';
+import { moveImage } from '../volume/move.js';
 import { writeLabelFile } from './label-file.js';
 
 export interface StoredTrial {
   readonly theCase: Case;
-  /** Where the case comes from. Without it, the case's volumes are written into the folder. */
+  /** Where the case comes from. Without it, the case's volumes are written into the folder, on its `fileGrid`. */
   readonly source?: CaseSource;
   readonly editor: EditorRecord;
   readonly user: UserSpec;
@@ -25,18 +26,19 @@ export interface StoredTrial {
 
 /** As NRRD, which keeps the geometry in double precision. */
 function writeCase(folder: string, theCase: Case): CaseSource {
-  const { name, grid, image, channels, labels, labelName } = theCase;
+  const { name, grid, fileGrid, image, channels, labels, labelName } = theCase;
   function written(stem: string, write: (file: string) => void): string {
     const file = resolve(folder, `${stem}.nrrd`);
     write(file);
     return file;
   }
-  const imageFile = (stem: string, voxels: Image): string => written(stem, (file) => writeVolume(file, voxels, grid));
+  const imageFile = (stem: string, voxels: Image): string =>
+    written(stem, (file) => writeVolume(file, moveImage(voxels, grid, fileGrid), fileGrid));
   const named = channels?.map((channel, i) => ({ name: channel.name, image: imageFile(`image-${i}`, channel.image) }));
   return given({
     name,
-    reference: written('reference', (file) => writeLabelFile(file, referenceLabels(theCase), grid)),
-    initial: written('initial', (file) => writeLabelFile(file, initialLabels(theCase), grid)),
+    reference: written('reference', (file) => writeLabelFile(file, referenceLabels(theCase), grid, fileGrid)),
+    initial: written('initial', (file) => writeLabelFile(file, initialLabels(theCase), grid, fileGrid)),
     ...(named ? imageFields(named) : image && { image: imageFile('image', image) }),
     together: labels && [...labels.names].map(([label, name]) => ({ label, name })),
     labelName,
@@ -52,9 +54,7 @@ export function storeTrial(folder: string, { theCase, source, editor, user, sett
     format: RUN_FORMAT,
     versions: { segsim: VERSION, user: USER_RULES_VERSION },
     settings,
-    cases: [
-      source ? caseRecordOf(named, source) : caseRecordOf({ ...named, fileGrid: named.grid }, writeCase(folder, named)),
-    ],
+    cases: [caseRecordOf(named, source ?? writeCase(folder, named))],
     editors: [{ name: trial.editor, spec, version, options }],
     users: [{ ...user, name: trial.user }],
     seeds: [trial.seed],
