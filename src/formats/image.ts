@@ -21,7 +21,11 @@ function scaledValues(stored: VoxelArray, { slope, intercept }: NonNullable<Voxe
 
 function putRow(data: VoxelArray, row: VoxelArray, first: number, step: number): void {
   if (step === 1) return data.set(row, first);
-  for (let x = 0; x < row.length; x++) data[first + x * step] = row[x];
+  if (step === -1) {
+    const place = data.subarray(first + 1 - row.length, first + 1);
+    place.set(row);
+    place.reverse();
+  } else for (let x = 0; x < row.length; x++) data[first + x * step] = row[x];
 }
 
 /**

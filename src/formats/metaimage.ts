@@ -29,7 +29,7 @@ const MM_PER_UNIT = new Map([
 
 /** A pattern's first and last number and its step may be left out. There is a file for each slice, by default from 1. */
 function withRange(value: string, slices: number): string {
-  const [, pattern, range] = /^(.*%\d*d.*?)((?:\s+-?\d+){0,3})$/.exec(value) ?? [];
+  const [, pattern, range] = /^(.*%\d*[diu].*?)((?:\s+-?\d+){0,3})$/.exec(value) ?? [];
   if (!pattern) return value;
   const [first = 1, last = first + slices - 1, step = Math.trunc((last - first) / (slices - 1)) || 1] =
     numbersIn(range);

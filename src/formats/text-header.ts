@@ -32,7 +32,7 @@ export const numbersIn = (text = ''): number[] =>
  * missing is also looked for with `ending` added.
  */
 export function dataFilesOf(file: string, value: string, listed: readonly string[], ending = ''): string[] {
-  const pattern = /^(.*)%(0?)(\d?)d(.*?)\s+(\d+)\s+(\d+)\s+(-?\d+)/.exec(value);
+  const pattern = /^(.*)%(0?)(\d?)[diu](.*?)\s+(\d+)\s+(\d+)\s+(-?\d+)/.exec(value);
   let names = /^LIST(\s|$)/.test(value) ? listed : [value];
   if (pattern) {
     const [, before, zero, width, after, first, last, step] = pattern;

@@ -40,7 +40,14 @@ describe('NIfTI', () => {
     expect((await inspect(file, { assume: { nifti: 'qform' } })).origin).toEqual([-1, -2, 3]);
   });
 
-  test('trailing axes of length 0 are dropped', () => expectVolume(asNifti(liver, { lengths: [14, 11, 8, 0, 1, 0] }), liver));
+  test('a third axis of length 0 is read only where the file is flat', async () => {
+    const flat = volumeOf({ ...GRID, size: [14, 11, 1] }, ([x, y]) => x > y);
+    await expectVolume(asNifti(flat, { lengths: [14, 11, 0] }), flat);
+    expect(await refusal(read(asNifti(liver, { lengths: [14, 11, 0] })))).toMatch(/damaged/);
+  });
+
+  test('trailing axes of length 0 are dropped', () =>
+    expectVolume(asNifti(liver, { lengths: [14, 11, 8, 0, 1, 0] }), liver));
 });
 
 test.each([
@@ -62,12 +69,24 @@ describe('a Slicer segmentation', () => {
     const empty = fileOf('a.seg.nrrd', segNrrd([volumeOf(plainGrid([1, 1, 1]), () => 0)], [['liver', 0, 1]]));
     expect(await measured(empty, asNifti(liver))).toMatchObject({ dice: 0, hausdorff: null, warnings: [] });
     expect(await measured(asNifti(liver), empty)).toMatchObject({ dice: 0, warnings: [] });
-    const theCase = await loadCase({ name: 'a', reference: asNifti(liver), initial: empty }, { warn: expect.unreachable });
+    const theCase = await loadCase(
+      { name: 'a', reference: asNifti(liver), initial: empty },
+      { warn: expect.unreachable },
+    );
     expect([theCase.grid.size, theCase.initial.runs.length]).toEqual([GRID.size, 0]);
   });
 
   test('without Layer fields has a layer for each segment', async () => {
-    const file = fileOf('a.seg.nrrd', segNrrd([liver, mapped(tumour, (value) => 2 * value)], [['liver', undefined, 1], ['tumour', undefined, 2]]));
+    const file = fileOf(
+      'a.seg.nrrd',
+      segNrrd(
+        [liver, mapped(tumour, (value) => 2 * value)],
+        [
+          ['liver', undefined, 1],
+          ['tumour', undefined, 2],
+        ],
+      ),
+    );
     expect((await inspect(file)).labels).toEqual({ liver: 144, tumour: 24 });
   });
 
@@ -99,18 +118,29 @@ describe('a mask that was saved without its header', () => {
 
   test('is told from one whose axes are only flipped', async () => {
     const flipped = reordered(plainGrid(GRID.size), [0, 1, 2], [true, false, false]);
-    expect(await measured(lost, asNifti(onGrid({ ...liver, grid: plainGrid(GRID.size) }, flipped)))).toMatchObject(SAME);
+    expect(await measured(lost, asNifti(onGrid({ ...liver, grid: plainGrid(GRID.size) }, flipped)))).toMatchObject(
+      SAME,
+    );
     expect((await measured(lost, asNifti({ ...liver, grid: flipped }))).warnings).toHaveLength(1);
   });
 
   test('cannot take the geometry of another shape', async () => {
     const other = asNifti(volumeOf(plainGrid([8, 11, 14]), () => 1));
-    expect(await refusal(measure(lost, other, { assume: { geometry: 'reference' } }))).toMatch(/14 × 11 × 8 .* 8 × 11 × 14/);
+    expect(await refusal(measure(lost, other, { assume: { geometry: 'reference' } }))).toMatch(
+      /14 × 11 × 8 .* 8 × 11 × 14/,
+    );
   });
 });
 
 test('a file with too many labels is told the limit', async () => {
   const grid = plainGrid([65537, 1, 1]);
-  const file = fileOf('a.nrrd', nrrd(volumeOf(grid, ([x]) => x + 1), {}, { type: 'Int32' }));
+  const file = fileOf(
+    'a.nrrd',
+    nrrd(
+      volumeOf(grid, ([x]) => x + 1),
+      {},
+      { type: 'Int32' },
+    ),
+  );
   expect(await refusal(measure(file, file))).toMatch(/more than the limit of 65,536 labels/);
 });

@@ -6,6 +6,8 @@ import { printJson, warn } from '../output.js';
 import { optionsOfFlags } from '../values.js';
 
 const MAX_ROWS = 200;
+/** A model's file may name all the labels that it knows. Up to this many empty ones are listed. */
+const MAX_EMPTY_ROWS = 10;
 
 const rounded = (values: readonly number[]): number[] => values.map((value) => +value.toFixed(4));
 
@@ -19,7 +21,9 @@ function sidesOf(direction: readonly number[]): string {
   return sides.join('');
 }
 
-function print({ size, spacing, origin, direction, segments, values, conventions = [] }: Inspection): void {
+function print({ size, spacing, origin, direction, segments: all, values, conventions = [] }: Inspection): void {
+  const filled = all.filter(({ voxels }) => voxels > 0);
+  const segments = all.length - filled.length > MAX_EMPTY_ROWS ? filled : all;
   console.log(`size       ${size.join(' × ')}`);
   console.log(`spacing    ${rounded(spacing).join(' × ')} mm`);
   console.log(`origin     ${rounded(origin).join(', ')} mm (LPS)`);
@@ -44,6 +48,7 @@ function print({ size, spacing, origin, direction, segments, values, conventions
     (voxels * voxelMl).toFixed(3),
   ]);
   console.log(`\n${textTable(['label', 'name', 'voxels', 'ml'], rows, 2)}`);
+  if (segments !== all) console.log(`\n${all.length - filled.length} more labels are named, and have no voxels.`);
 }
 
 export function define(command: Command): void {

@@ -21,6 +21,7 @@ const SETS: Readonly<Record<string, readonly [encoding: string, escape?: string]
   87: ['iso-2022-jp'],
   192: ['utf-8'],
   18030: ['gb18030'],
+  2312: ['gbk'],
   GBK: ['gbk'],
 };
 
@@ -31,8 +32,9 @@ export type Decode = (bytes: Buffer) => string;
 
 /** The decoder for a value of SpecificCharacterSet. */
 export function decoderOf(terms = ''): Decode {
-  const encoding = terms.match(/\d+|GBK/g)?.findLast((term) => SETS[term]);
-  const decoder = new TextDecoder(SETS[encoding ?? 100]?.[0]);
+  const known = terms.match(/\d+|GBK/g)?.filter((term) => SETS[term]) ?? [];
+  // Text starts in the first set, and escapes lead to the others.
+  const decoder = new TextDecoder(SETS[known.includes('87') ? 87 : (known.at(0) ?? 100)]?.[0]);
   const decode: Decode = (bytes) => {
     if (!bytes.includes(ESCAPE)) return decoder.decode(bytes);
     const starts = BY_ESCAPE.map(({ escape }) => bytes.lastIndexOf(escape));

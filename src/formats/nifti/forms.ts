@@ -55,7 +55,7 @@ function formsOf(file: string, size: GridSize, header: Header): Forms {
   const bySpacing = (axes: readonly Xyz[]): Xyz[] => axes.map((axis, i) => scaled(axis, pixdim[i]));
   const [steps, origin] = [stepsOf(header), perAxis((row) => sform[4 * row + 3])];
   const ofQform = formCodes[0] > 0 ? () => inLps(bySpacing(quaternionAxes(header)), vectorOf(qform, 3)) : undefined;
-  if (formCodes[1] <= 0 || isVoid(header)) {
+  if (formCodes[1] <= 0 || isVoid(header, size)) {
     const plain = (): Grid =>
       inLps(bySpacing(AXES.map((axis) => turned(perAxis((row) => Number(row === axis))))), [0, 0, 0]);
     return { qform: ofQform, pixdim: ofQform ?? plain };
@@ -66,12 +66,12 @@ function formsOf(file: string, size: GridSize, header: Header): Forms {
 
 const stepsOf = ({ sform }: Header): Xyz[] => AXES.map((axis) => perAxis((row) => sform[4 * row + axis]));
 
-/** An sform that has a code, but was never filled in. A flat image may lack its third axis alone. */
-const isVoid = (header: Header): boolean =>
-  !header.sform.every(Number.isFinite) ||
-  stepsOf(header).some(
-    (step, axis) => Math.hypot(...step) === 0 && (axis < 2 || (header.dim[0] > 2 && header.dim[3] > 1)),
-  );
+/** An sform that has a code, but whose axes span no volume. A flat image may lack its third axis. */
+function isVoid(header: Header, size: GridSize): boolean {
+  const [u, v, w] = stepsOf(header);
+  const spanned = size[2] > 1 ? dot(cross(u, v), w) : Math.hypot(...cross(u, v));
+  return spanned === 0 || !header.sform.every(Number.isFinite);
+}
 
 type Doubt = { readonly answer: keyof Forms; readonly reason: string };
 

@@ -3,7 +3,8 @@ import { InputError } from '../../base/input-error.js';
 import { sizeOf } from '../geometry.js';
 import { Notes } from '../notes.js';
 import type { Pair } from '../pair.js';
-import { byteCount, firstUnpackedBytes, isGzipped, storedPieces, type VoxelType } from '../stored-voxels.js';
+import { byteCount, fileSize, firstUnpackedBytes, isGzipped, storedPieces, unpackedSize } from '../stored-voxels.js';
+import type { VoxelType } from '../stored-voxels.js';
 import { damaged, unsupported, type OpenOptions, type VoxelFile } from '../volume-file.js';
 import { gridOfHeader } from './forms.js';
 import { DATATYPES, parseHeader, VERSIONS } from './header.js';
@@ -24,8 +25,14 @@ export function openNifti(file: string, { warn, channel, asImage, assume }: Open
   const { header, headerBytes, bigEndian } = parseHeader(file, head, pair !== undefined);
   const { dim, datatype, voxOffset, scaling } = header;
   if (dim[0] < 1 || dim[0] > 7) throw damaged(file, `its header claims ${dim[0]} axes`);
-  // Some writers count an axis past the third that they do not use, and give it the length 0.
-  const lengths = dim.slice(1, dim[0] + 1).map((length, axis) => (axis > 2 ? length || 1 : length));
+  const voxels = pair?.voxels ?? file;
+  const start = Math.max(voxOffset[0], pair ? 0 : headerBytes + 4);
+  // Some writers count an axis that they do not use, and give it the length 0. For the third, the file must be flat.
+  const isFlat = (): boolean =>
+    (isGzipped(voxels) ? unpackedSize(voxels) : fileSize(voxels)) === start + (dim[1] * dim[2] * header.bitpix[0]) / 8;
+  const lengths = dim
+    .slice(1, dim[0] + 1)
+    .map((length, axis) => (length === 0 && (axis > 2 || (axis === 2 && isFlat())) ? 1 : length));
   const [channels = 1] = channel === undefined ? [] : lengths.splice(3, 1);
   if (channel !== undefined && channel >= channels) {
     const problem = `the image has no channel ${channel}`;
@@ -35,10 +42,8 @@ export function openNifti(file: string, { warn, channel, asImage, assume }: Open
   const type = (Object.keys(DATATYPES) as VoxelType[]).find((name) => DATATYPES[name] === datatype[0]);
   if (!type) throw unsupported(file, `its voxels are colours, complex or of an unknown type (code ${datatype[0]})`);
   const layout = { size, type, bigEndian, layers: 1, interleaved: false };
-  const start = Math.max(voxOffset[0], pair ? 0 : headerBytes + 4);
   const skip = start + (channel ?? 0) * byteCount(layout);
   const [slope, intercept] = scaling.map((value) => (Number.isFinite(value) ? value : 0));
-  const voxels = pair?.voxels ?? file;
   const pieces = storedPieces([{ file: voxels, start: 0, compressed: isGzipped(voxels), skip }], layout);
   const extensionsEnd = Math.min(pair ? Infinity : start, MAX_EXTENSION_BYTES);
   const hasNames = !asImage && extensionsEnd > headerBytes + 4;
