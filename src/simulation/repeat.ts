@@ -3,7 +3,7 @@
 import { range } from '../base/collections.js';
 import { initialLabels, type Case } from '../cases/case.js';
 import type { EditorOptions } from '../editing/contract.js';
-import { isFailure, type EditorFailure, type EditorHost } from '../editing/host.js';
+import { isFailure, type CaseSession, type EditorFailure, type EditorHost } from '../editing/host.js';
 import { labelMasksOf, stepBefore, type Action, type TrialRecord } from '../runs/trial-record.js';
 import { ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { openTrial } from './open-trial.js';
@@ -32,16 +32,16 @@ export const actionAt = (trial: TrialRecord, step: number): Action | null =>
 
 export const stepsUpTo = (last: number): number[] => range(last).map((index) => index + 1);
 
-/** Opens the case afresh and gives the editor some of a trial's steps, in order. */
-export async function repeatSteps(
+/** Opens the case afresh and gives the editor some of a trial's steps, in order. The session is null after a failure. */
+export async function repeatAndStayOpen(
   { host, options }: HostedEditor,
   theCase: Case,
   trial: TrialRecord,
   steps: readonly number[],
-): Promise<Repetition> {
+): Promise<Repetition & { readonly session: CaseSession | null }> {
   const recorded = labelMasksOf(trial, initialLabels(theCase));
   const opened = await openTrial(host, theCase, { seed: trial.seed, options });
-  if (isFailure(opened)) return { start: null, edits: [], failure: opened };
+  if (isFailure(opened)) return { start: null, edits: [], failure: opened, session: null };
   const { session, ...start } = opened;
   const edits: Answered[] = [];
   for (const step of steps) {
@@ -50,8 +50,14 @@ export async function repeatSteps(
     // An undo of a step that was left out would take back another.
     const edit = { step, masks: recorded[before], label, interaction, undo: undo && steps.includes(before + 1) };
     const edited = await session.edit(edit);
-    if (isFailure(edited)) return { start, edits, failure: edited };
+    if (isFailure(edited)) return { start, edits, failure: edited, session: null };
     edits.push(edited);
   }
-  return { start, edits, failure: await session.close() };
+  return { start, edits, failure: null, session };
+}
+
+/** The same, and then closes the case. */
+export async function repeatSteps(...repeated: Parameters<typeof repeatAndStayOpen>): Promise<Repetition> {
+  const { session, ...repetition } = await repeatAndStayOpen(...repeated);
+  return session ? { ...repetition, failure: await session.close() } : repetition;
 }
