@@ -22,6 +22,8 @@ export interface EditorKind<Launch extends { readonly kind: string }> {
   start(launch: Launch, timeouts: Timeouts, log: Log): Driver | Promise<Driver>;
   /** How many trials run at once without `--jobs`. Infinity means one for each core. */
   readonly defaultJobs: number;
+  /** It adapts a trained model, whose every answer may be a whole new segmentation. */
+  readonly adaptsModel?: boolean;
   /** The path, command or address by which a message names it. */
   describe(launch: Launch): string;
   /** Its name where it does not start, and so cannot give one. By default the SPEC. */
