@@ -1,9 +1,11 @@
 // JUnit XML, which every CI service shows as a list of tests.
 import { groupBy } from '../src/base/collections.js';
+import { sum } from '../src/base/summary-statistics.js';
 
 export interface JunitTest {
   readonly suite: string;
   readonly name: string;
+  readonly seconds?: number;
   /** Why it failed. The first line is the summary. */
   readonly failure?: string;
   /** Why it has no result. */
@@ -19,8 +21,8 @@ const escaped = (text: string): string =>
 const outcomeXml = (tag: string, text: string): string =>
   `<${tag} message="${escaped(text.split('\n')[0])}">${escaped(text)}</${tag}>`;
 
-function testXml({ suite, name, failure, skipped }: JunitTest): string {
-  const start = `    <testcase classname="${escaped(suite)}" name="${escaped(name)}"`;
+function testXml({ suite, name, seconds = 0, failure, skipped }: JunitTest): string {
+  const start = `    <testcase classname="${escaped(suite)}" name="${escaped(name)}" time="${seconds.toFixed(3)}"`;
   if (failure !== undefined) return `${start}>${outcomeXml('failure', failure)}</testcase>`;
   return skipped === undefined ? `${start}/>` : `${start}>${outcomeXml('skipped', skipped)}</testcase>`;
 }
@@ -28,13 +30,25 @@ function testXml({ suite, name, failure, skipped }: JunitTest): string {
 function attributes(name: string, tests: readonly JunitTest[]): string {
   const failures = tests.filter(({ failure }) => failure !== undefined).length;
   const skips = tests.filter(({ failure, skipped }) => failure === undefined && skipped !== undefined).length;
-  return `name="${escaped(name)}" tests="${tests.length}" failures="${failures}" errors="0" skipped="${skips}"`;
+  const time = sum(tests.map(({ seconds = 0 }) => seconds)).toFixed(3);
+  return `name="${escaped(name)}" tests="${tests.length}" failures="${failures}" errors="0" skipped="${skips}" time="${time}"`;
+}
+
+/** Some services keep only one of the tests that share a name, so the later ones are numbered. */
+function withUniqueNames(tests: readonly JunitTest[]): JunitTest[] {
+  const taken = new Set<string>();
+  return tests.map((test) => {
+    let { name } = test;
+    for (let copy = 2; taken.has(escaped(name)); copy++) name = `${test.name} (${copy})`;
+    taken.add(escaped(name));
+    return { ...test, name };
+  });
 }
 
 export function junitXml(name: string, tests: readonly JunitTest[]): string {
   const suites = [...groupBy(tests, ({ suite }) => suite)].flatMap(([suite, own]) => [
     `  <testsuite ${attributes(suite, own)}>`,
-    ...own.map(testXml),
+    ...withUniqueNames(own).map(testXml),
     '  </testsuite>',
   ]);
   const lines = ['<?xml version="1.0" encoding="UTF-8"?>', `<testsuites ${attributes(name, tests)}>`, ...suites];

@@ -1,48 +1,101 @@
 // A verdict and a ranking in words, for the terminal and for a failing test.
-import { counted, formatNumber, textTable } from '../src/base/text-table.js';
+import { formatNumber, textTable } from '../src/base/text-table.js';
 import { CONFIDENCE, type EditorDifference, type MeasureRanking } from '../src/gate/ranking.js';
 import { shown } from '../src/gate/scores.js';
 import type { Finding, Verdict } from '../src/gate/verdict.js';
 
-const MOST_LISTED = { findings: 20, improvements: 5 };
+const MOST_LISTED = { findings: 20, accepted: 20, improvements: 5, notes: 30 };
+const MOST_EFFECTS = 20;
 
-export function headline({ verdict, findings, improvements, checks, cases }: Verdict): string {
-  const word = { pass: 'PASS', fail: 'FAIL', unsure: 'NO VERDICT' }[verdict];
-  const better = improvements.length > 0 ? ` and ${counted(improvements.length, 'improvement')}` : '';
-  const found = findings.length > 0 ? counted(findings.length, 'finding') : 'no finding';
-  return `${word}: ${found}${better} in ${counted(cases.length, 'case')} (checked: ${checks.join(', ')})`;
+const WORDS = { pass: 'PASS', fail: 'FAIL', unsure: 'NO VERDICT' };
+
+/** What `test` adds to a verdict. */
+export interface Tested extends Verdict {
+  readonly report?: string;
+  readonly updated?: boolean;
+  readonly replaced?: Verdict | null;
 }
+
+/** An update passes nothing: it only records. */
+export const headline = ({ verdict, summary, updated }: Tested): string =>
+  `${updated && verdict === 'pass' ? 'UPDATED' : WORDS[verdict]}: ${summary}`;
+
+const signed = (measure: string, value: number): string => `${value > 0 ? '+' : ''}${shown(measure, value)}`;
+
+/** A row for each effect, in their order. The last four columns hold numbers. */
+export function effectRows({ effects }: Pick<Verdict, 'effects'>): { header: string[]; rows: string[][] } {
+  const hasEditors = effects.some(({ editor }) => editor !== effects[0].editor);
+  const hasGroups = effects.some(({ group }) => group !== null);
+  const rows = effects.map(({ editor, measure, by, group, base, new: now, difference, low, high, outcome }) => [
+    ...(hasEditors ? [editor] : []),
+    ...(hasGroups ? [group === null ? 'all cases' : `${by} ${group}`] : []),
+    measure,
+    outcome,
+    ...[base, now].map((value) => shown(measure, value)),
+    signed(measure, difference),
+    low === null || high === null ? '–' : `${signed(measure, low)} to ${signed(measure, high)}`,
+  ]);
+  const names = [...(hasEditors ? ['editor'] : []), ...(hasGroups ? ['group'] : [])];
+  return { header: [...names, 'figure', 'outcome', 'base', 'new', 'difference', 'interval'], rows };
+}
+
+/** The same for a short text. Of many effects, the level ones of groups are left out first. */
+export function effectTable({ effects }: Verdict): { header: string[]; rows: string[][]; rest: string[] } {
+  const telling = effects.filter(({ group, outcome }) => group === null || outcome !== 'level');
+  const first = (effects.length > MOST_EFFECTS ? telling : effects).slice(0, MOST_EFFECTS);
+  return { ...effectRows({ effects: first }), rest: restOf(effects.length - first.length) };
+}
+
+const restOf = (more: number): string[] => (more > 0 ? [`… and ${more} more, which --json lists.`] : []);
 
 export function placeText(finding: Finding): string {
   const parts = (['editor', 'user', 'seed', 'step'] as const).filter((key) => finding[key] !== null);
-  return [finding.case ?? 'all cases', ...parts.map((key) => `${key} ${finding[key]}`)].join(', ');
+  const group = finding.group === null ? [] : [`${finding.by} ${finding.group}`];
+  const where = finding.case === null && group.length > 0 ? group : [finding.case ?? 'all cases', ...group];
+  return [...where, ...parts.map((key) => `${key} ${finding[key]}`)].join(', ');
 }
 
-export function findingText(finding: Finding): string {
+export type Listed = Finding & { readonly reason?: string };
+
+/** Only an open finding needs its id, which is for `--accept`. */
+export function findingText(finding: Listed): string {
+  const { check, outcome, message, replay, reason, id } = finding;
   const lines = [
-    `${finding.check}${finding.outcome === 'unsure' ? ' (no verdict)' : ''}: ${placeText(finding)}`,
-    finding.message,
-    ...(finding.replay === null ? [] : [finding.replay]),
+    `${check}${outcome === 'unsure' && reason === undefined ? ' (no verdict)' : ''}: ${placeText(finding)}`,
+    message,
+    ...(reason === undefined ? (outcome === 'pass' ? [] : [`id: ${id}`]) : [`accepted: ${reason}`]),
+    ...(replay === null ? [] : [replay]),
   ];
   return lines.map((line) => line.replace(/\p{Cc}/gu, ' ')).join('\n  ');
 }
 
-/** The first findings or improvements, and a sentence for the rest where there are more. */
-export function listed(verdict: Verdict, kind: keyof typeof MOST_LISTED): { first: Finding[]; rest: string[] } {
-  const more = verdict[kind].length - MOST_LISTED[kind];
-  const rest = more > 0 ? [`… and ${more} more, which --json lists.`] : [];
-  return { first: verdict[kind].slice(0, MOST_LISTED[kind]), rest };
+/** The first entries of one of a verdict's lists, and a sentence for the rest where there are more. */
+export function listed<Kind extends keyof typeof MOST_LISTED>(
+  verdict: Verdict,
+  kind: Kind,
+): { first: Verdict[Kind][number][]; rest: string[] } {
+  return { first: verdict[kind].slice(0, MOST_LISTED[kind]), rest: restOf(verdict[kind].length - MOST_LISTED[kind]) };
 }
 
-export function verdictText(verdict: Verdict): string {
-  const [worse, better] = (['findings', 'improvements'] as const).map((kind) => {
-    const { first, rest } = listed(verdict, kind);
-    return [...first.map(findingText), ...rest];
+/** The lists of findings in the order in which they are shown, each with its title. */
+export const SECTIONS = { findings: null, accepted: 'Accepted', improvements: 'Improvements' } as const;
+
+export function verdictText(verdict: Tested): string {
+  const { header, rows, rest } = effectTable(verdict);
+  const table = rows.length > 0 ? [[textTable(header, rows, header.length - 4), ...rest].join('\n')] : [];
+  const sections = Object.entries(SECTIONS).flatMap(([kind, title]) => {
+    const { first, rest: more } = listed(verdict, kind as keyof typeof SECTIONS);
+    return first.length > 0 ? [...(title ? [title] : []), ...first.map(findingText), ...more] : [];
   });
-  const notes = verdict.notes.length > 0 ? [verdict.notes.join('\n')] : [];
-  return [headline(verdict), ...worse, ...(better.length > 0 ? ['Improvements', ...better] : []), ...notes].join(
-    '\n\n',
-  );
+  const notes = Object.values(listed(verdict, 'notes')).flat();
+  return [headline(verdict), ...table, ...sections, ...(notes.length > 0 ? [notes.join('\n')] : [])].join('\n\n');
+}
+
+/** An update first says how the run compares with the baseline that it replaces. */
+export function testText(result: Tested): string {
+  const { replaced, report } = result;
+  const before = replaced ? [`Against the baseline that this run replaces:\n\n${verdictText(replaced)}`] : [];
+  return [...before, verdictText(result), ...(report ? [`Report: ${report}`] : [])].join('\n\n');
 }
 
 function differenceRow(

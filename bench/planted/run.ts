@@ -8,7 +8,8 @@ import { textTable } from '../../src/base/text-table.js';
 import { loadCase } from '../../src/cases/load.js';
 import type { Editor } from '../../src/editing/contract.js';
 import type { TrialPair } from '../../src/gate/checks/pair.js';
-import { judgeEditor, marginsOf } from '../../src/gate/compare-runs.js';
+import { marginsOf } from '../../src/gate/compare-runs.js';
+import { judgeEditor } from '../../src/gate/judge-editor.js';
 import { verdictOf, type Outcome } from '../../src/gate/verdict.js';
 import { valueAt } from '../../src/runs/figures.js';
 import { FAULTS, HARMLESS } from './changes.js';
@@ -19,7 +20,7 @@ const MARGINS = marginsOf();
 const NAIVE_MARGIN = 0.01;
 
 const gate = (pairs: readonly TrialPair[]): Outcome =>
-  verdictOf(judgeEditor(pairs, MARGINS, STEPS), { checks: [], cases: [] }).verdict;
+  verdictOf(judgeEditor(pairs, { margins: MARGINS, steps: STEPS }).observations, { checks: [], cases: [] }).verdict;
 
 const withoutLockstep = (pairs: readonly TrialPair[]): TrialPair[] =>
   pairs.map((pair) => ({ ...pair, lockstep: undefined }));

@@ -5,8 +5,9 @@ import { writeWhole } from '../../src/base/files.js';
 import type { Case } from '../../src/cases/case.js';
 import type { Editor } from '../../src/editing/contract.js';
 import { inProcessHost } from '../../src/editing/in-process-host.js';
-import { pairOf, type TrialPair } from '../../src/gate/checks/pair.js';
+import type { TrialPair } from '../../src/gate/checks/pair.js';
 import { lockstepTrial } from '../../src/gate/lockstep-trial.js';
+import { pairOf } from '../../src/gate/pair-trials.js';
 import { decodeTrial, encodeTrial } from '../../src/runs/encoding.js';
 import { masksOf, type TrialRecord } from '../../src/runs/trial-record.js';
 import { simulateTrial } from '../../src/simulation/trial.js';
@@ -43,7 +44,7 @@ async function simulatePair(editor: Editor, change: Wrapper, theCase: Case, base
   // An editor that gives every recorded answer leads the user along the recorded path.
   const next =
     lockstep.changedSteps === 0 && !lockstep.failure ? base : await simulate(change(editor), theCase, base.user);
-  return { ...pairOf(base, next, theCase.grid), lockstep: { ...lockstep, worst: [] } };
+  return { ...pairOf(base, next, { grid: theCase.grid }, theCase), lockstep: { ...lockstep, worst: [] } };
 }
 
 /** For each change, a pair of trials per user. */

@@ -8,7 +8,7 @@ import { resolveEditor } from '../../src/editing/spec.js';
 import { erratic, prompted, type Skill } from './erratic.js';
 import { flawedScans, predictions, type Pool } from './pool.js';
 import { trialOf } from './simulate.js';
-import { versionOf, withSlips, type Slips, type Version } from './tool.js';
+import { altered, versionOf, withoutImage, withoutMarks, withSlips, type Slips, type Version } from './tool.js';
 import { trained, type Lesson, type Training } from './trained.js';
 
 export interface Family {
@@ -22,7 +22,7 @@ export interface Family {
   readonly improved: Readonly<Record<string, Version>>;
   /** Retrained, and clearly worse. */
   readonly faulty: Readonly<Record<string, Version>>;
-  /** Trained with a mistake. They count as what they are measured to be. */
+  /** Made with a mistake whose harm is not known. They count as what they are measured to be. */
   readonly mistaken?: Readonly<Record<string, Version>>;
   readonly stop?: () => Promise<void>;
 }
@@ -73,10 +73,10 @@ async function network(pool: Pool): Promise<Family> {
     faulty: {
       ignored: withSlips(version({ seed: 10 }), 'ignored', SLIPS.ignored),
       specks: withSlips(version({ seed: 11 }), 'specks', SLIPS.specks),
-      'lost-input': version({ seed: 12, mistake: 'image-lost' }),
+      'lost-input': withoutImage(version({ seed: 12 })),
     },
     mistaken: Object.fromEntries(
-      (['labels-mirrored', 'adds-only', 'rate-too-high'] as const).map((mistake, index) => [
+      (['labels-mirrored', 'adds-only', 'rate-too-high', 'image-lost'] as const).map((mistake, index) => [
         mistake,
         version({ seed: 13 + index, mistake }),
       ]),
@@ -89,25 +89,23 @@ function watershed(pool: Pool): Family {
   const hosts = new Hosts({ editMs: 600_000, openMs: 600_000 });
   const launch = resolveEditor(`exec:${process.env.SEGSIM_PYTHON ?? 'python3'} -m segsim_watershed`, '.');
   const version =
-    (options: EditorOptions, seesImage = true): Version =>
-    ({ image }) => {
-      const host = hosts.of(launch);
-      const shown = image && !seesImage ? { ...image, data: image.data.map(() => 0) } : image;
-      return { ...host, open: (request) => host.open({ ...request, image: shown, options }) };
-    };
-  const tuned = (index: number, seesImage = true): Version =>
-    version({ reach_mm: 6 + 0.1 * (index % 3), smoothing_mm: 0.94 + 0.03 * index }, seesImage);
+    (options: EditorOptions): Version =>
+    ({ image }) =>
+      altered(hosts.of(launch), { image, options });
+  const tuned = (index: number): Version =>
+    version({ reach_mm: 6 + 0.1 * (index % 3), smoothing_mm: 0.94 + 0.03 * index });
   return {
     pool,
     user: 'volume',
     peers: range(4).map((index) => tuned(index)),
     arePeersEqual: false,
-    improved: { nearer: version({ reach_mm: 4, smoothing_mm: 1 }) },
+    improved: {},
     faulty: {
       ignored: withSlips(tuned(4), 'ignored', SLIPS.ignored),
       specks: withSlips(tuned(4), 'specks', SLIPS.specks),
-      'lost-input': tuned(4, false),
+      'lost-input': withoutMarks(tuned(4)),
     },
+    mistaken: { 'image-lost': withoutImage(tuned(4)) },
     stop: () => hosts.stop(),
   };
 }

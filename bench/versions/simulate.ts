@@ -6,8 +6,9 @@ import { quiet } from '../../src/base/input-error.js';
 import type { Case } from '../../src/cases/case.js';
 import { loadCase } from '../../src/cases/load.js';
 import type { FileSource } from '../../src/cases/source.js';
-import { pairOf, type TrialPair } from '../../src/gate/checks/pair.js';
+import type { TrialPair } from '../../src/gate/checks/pair.js';
 import { lockstepTrial } from '../../src/gate/lockstep-trial.js';
+import { pairOf } from '../../src/gate/pair-trials.js';
 import type { TrialRecord } from '../../src/runs/trial-record.js';
 import { simulateTrial } from '../../src/simulation/trial.js';
 import { createUser, resolveUser } from '../../src/user/named.js';
@@ -48,7 +49,10 @@ async function simulateCase(family: Family, theCase: Case): Promise<TrialPair[]>
   const pairs: TrialPair[] = [];
   for (const [base, next] of pairsOfVersions(family)) {
     const lockstep = await lockstepTrial({ host: versions[next](theCase), options: {} }, theCase, trials[base]);
-    pairs.push({ ...pairOf(trials[base], trials[next], theCase.grid), lockstep: { ...lockstep, worst: [] } });
+    pairs.push({
+      ...pairOf(trials[base], trials[next], { grid: theCase.grid }, theCase),
+      lockstep: { ...lockstep, worst: [] },
+    });
   }
   return pairs;
 }

@@ -2,13 +2,12 @@
 import { memoized, range } from '../../src/base/collections.js';
 import { seededRandom } from '../../src/base/random.js';
 import type { Case } from '../../src/cases/case.js';
-import type { EditRequest } from '../../src/editing/host.js';
 import { boxAround, growBox } from '../../src/volume/box.js';
 import { toDense, withBox } from '../../src/volume/dense.js';
 import { offsetOf, perAxis, voxelAt } from '../../src/volume/grid.js';
 import { forEachVoxel, hasOffset } from '../../src/volume/mask.js';
 import { Network, type Example } from './network.js';
-import { radiusMmOf, type Tool } from './tool.js';
+import { radiusMmOf, type Request, type Tool } from './tool.js';
 
 export interface Training {
   readonly seed: number;
@@ -35,10 +34,10 @@ const looksOf = memoized(({ image, initial, grid }: Case): readonly [mean: numbe
 /** Asks `decide` of each voxel that a click could change, and gives the mask with those changed that it says yes to. */
 function editNear(
   theCase: Case,
-  { mask, interaction }: EditRequest,
+  { mask, interaction }: Request,
   seesImage: boolean,
   decide: (inputs: Float32Array, offset: number) => boolean,
-): EditRequest['mask'] {
+): Request['mask'] {
   const { grid, image, initial } = theCase;
   const reachMm = Math.max(5, Math.min(0.8 * radiusMmOf(initial, grid), 14));
   const [click] = interaction.strokes[0].voxels;
@@ -82,7 +81,7 @@ function editNear(
 /** A click on a training case, with the mask that it was made on. */
 export interface Lesson {
   readonly theCase: Case;
-  readonly request: EditRequest;
+  readonly request: Request;
 }
 
 function examplesOf({ theCase, request }: Lesson, mistake: Training['mistake']): Example[] {

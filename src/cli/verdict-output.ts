@@ -1,14 +1,13 @@
 import { appendFileSync } from 'node:fs';
 import { verdictJunit, verdictMarkdown } from '../../reports/verdict-ci.js';
-import { verdictText } from '../../reports/verdict-text.js';
+import { testText, type Tested } from '../../reports/verdict-text.js';
 import { writeWhole } from '../base/files.js';
 import { messageOf } from '../base/input-error.js';
-import type { Verdict } from '../gate/verdict.js';
 import { EXIT, printJson, warn } from './output.js';
 import type { VerdictFlags } from './verdict-flags.js';
 
 /** Nobody asked for the summary, so a failure to write it changes no verdict. */
-function addGithubSummary(verdict: Verdict): void {
+function addGithubSummary(verdict: Tested): void {
   const file = process.env.GITHUB_STEP_SUMMARY;
   try {
     if (file) appendFileSync(file, verdictMarkdown(verdict));
@@ -18,10 +17,10 @@ function addGithubSummary(verdict: Verdict): void {
 }
 
 /** Gives a verdict in each form that is wanted, and sets the exit code by it. */
-export function printVerdict(verdict: Verdict & { readonly report?: string }, { json, junit }: VerdictFlags): void {
+export function printVerdict(verdict: Tested, { json, junit }: VerdictFlags): void {
   if (json) printJson(verdict);
-  else console.log(verdictText(verdict) + (verdict.report ? `\n\nReport: ${verdict.report}` : ''));
+  else console.log(testText(verdict));
   addGithubSummary(verdict);
-  if (junit !== undefined) writeWhole(junit, verdictJunit(verdict));
+  if (junit !== undefined) writeWhole(junit, verdictJunit(verdict, process.uptime()));
   process.exitCode = { pass: EXIT.done, fail: EXIT.failed, unsure: EXIT.noVerdict }[verdict.verdict];
 }

@@ -1,66 +1,62 @@
 // From two runs to a verdict.
 import { groupBy } from '../base/collections.js';
-import { counted } from '../base/text-table.js';
-import { checked } from '../formats/yaml.js';
+import { InputError, suggest } from '../base/input-error.js';
+import { given } from '../cases/source.js';
+import type { Manifest } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
 import { gateSchema, type Margins } from '../suites/gate-keys.js';
-import { checkDrift } from './checks/drift.js';
-import { checkFailures } from './checks/failure.js';
-import { checkLockstep } from './checks/lockstep.js';
+import { editorFactsOf } from './baseline-format.js';
 import type { TrialPair } from './checks/pair.js';
-import { checkSpeed } from './checks/speed.js';
-import { checkSpikes } from './checks/spike.js';
-import { noiseText, widened, type Noise, type Noises } from './noise.js';
+import { editorNotes } from './editor-identity.js';
+import { judgeEditor } from './judge-editor.js';
 import { unpaired } from './pairing.js';
-import { verdictOf, type Check, type Finding, type Observation, type Verdict } from './verdict.js';
+import { verdictOf, type Check, type Observation, type Verdict } from './verdict.js';
 
-/** All checks on the pairs of one editor, the most telling first. */
-export function judgeEditor(pairs: readonly TrialPair[], margins: Margins, steps: number): Observation[] {
-  return [
-    ...checkFailures(pairs, margins),
-    ...checkSpikes(pairs, margins),
-    ...checkLockstep(pairs, margins),
-    ...checkDrift(pairs, margins, steps),
-    ...checkSpeed(pairs, margins),
-  ];
-}
-
-/** The same within margins that its noise has widened, with a note on what only these let pass. */
-function judgeNoisyEditor(pairs: readonly TrialPair[], margins: Margins, steps: number, noise: Noise): Observation[] {
-  const failuresOf = (seen: readonly Observation[]): Finding[] =>
-    seen.filter((each) => typeof each !== 'string').filter(({ outcome }) => outcome === 'fail');
-  const seen = judgeEditor(pairs, widened(margins, noise), steps);
-  const hidden = failuresOf(seen).length > 0 ? [] : failuresOf(judgeEditor(pairs, margins, steps));
-  const notes = hidden.slice(0, 1).map((first) => {
-    const example = `${first.check} in ${first.case ?? 'all cases'}: ${first.message}`;
-    return `The plain margins would give ${counted(hidden.length, 'finding')}, such as ${example}.`;
-  });
-  return [noiseText(pairs[0].base.editor, noise), ...notes, ...seen];
-}
-
-export interface Comparison {
+export interface PairedRuns {
   readonly base: Run;
   readonly next: Run;
   readonly pairs: readonly TrialPair[];
   readonly margins: Margins;
-  readonly noises: Noises;
   /** What further checks saw. */
   readonly others: Partial<Record<Check, readonly Observation[]>>;
+  /** How many times these runs may be judged again with more seeds, if this is one of those times. */
+  readonly laterLooks?: number;
 }
 
-export function judgeRuns({ base, next, pairs, margins, noises, others }: Comparison): Verdict {
-  const observations = [...groupBy(pairs, (pair) => pair.base.editor)].flatMap(([editor, own]) => {
-    const noise = noises.get(editor);
-    const { steps } = next.manifest.settings;
-    return noise ? judgeNoisyEditor(own, margins, steps, noise) : judgeEditor(own, margins, steps);
-  });
-  const inLockstep: Check[] = pairs.some(({ lockstep }) => lockstep) ? ['lockstep'] : [];
-  return verdictOf([...unpaired(base, next), ...observations, ...Object.values(others).flat()], {
-    checks: ['failure', 'spike', 'drift', ...inLockstep, ...(Object.keys(others) as Check[])],
+export function judgeRuns({ base, next, pairs, margins, others, laterLooks }: PairedRuns): Verdict {
+  const { noises, editMs } = editorFactsOf(base);
+  const { steps } = next.manifest.settings;
+  const judgements = [...groupBy(pairs, (pair) => pair.base.editor)].map(([editor, own]) =>
+    judgeEditor(own, { margins, steps, noise: noises.get(editor), editMs: editMs.get(editor), laterLooks }),
+  );
+  const optional: Partial<Record<Check, boolean>> = {
+    lockstep: pairs.some(({ lockstep }) => lockstep),
+    collateral: pairs.some(({ labels }) => labels),
+    expect: margins.expect !== 'no-worse',
+  };
+  const further = [...Object.keys(optional).filter((check) => optional[check as Check]), ...Object.keys(others)];
+  const observations = [
+    ...unpaired(base, next),
+    ...editorNotes(base.manifest, next.manifest),
+    ...judgements.flatMap((each) => each.observations),
+    ...Object.values(others).flat(),
+  ];
+  return verdictOf(observations, {
+    checks: ['failure', 'spike', 'drift', 'harm', ...(further as Check[])],
     cases: [...new Set(pairs.map((pair) => pair.next.case))],
+    effects: judgements.flatMap((each) => each.effects),
   });
 }
 
-/** The default margins, overridden by a suite's and then by the caller's. */
-export const marginsOf = (ofSuite?: Partial<Margins>, own?: Partial<Margins>): Margins =>
-  checked(gateSchema, { ...ofSuite, ...own }, `The margins are: ${Object.keys(gateSchema.shape).join(', ')}.`);
+/** The defaults, overridden by each of some settings in turn. */
+export const marginsOf = (...settings: readonly (Partial<Margins> | undefined)[]): Margins =>
+  gateSchema.parse(Object.assign({}, ...settings.map((each) => given(each ?? {}))));
+
+/** A misspelt tag would make no group, and so hide a harmed one. */
+export function requireTags({ by = [] }: Margins, { cases }: Manifest): void {
+  const known = [...new Set(cases.flatMap(({ tags = {} }) => Object.keys(tags)))];
+  const stray = [by].flat().find((tag) => !known.includes(tag));
+  if (stray === undefined) return;
+  const remedy = known.length > 0 ? suggest(stray, known) : 'Give the cases "tags" in the suite.';
+  throw new InputError({ problem: `no case has a tag "${stray}" to group by`, remedy });
+}

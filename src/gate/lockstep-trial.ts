@@ -1,19 +1,23 @@
 // The measures of an editor's answers to the recorded inputs of one trial.
-import { initialLabels, type Case } from '../cases/case.js';
+import { lazy } from '../base/collections.js';
+import { initialLabels, referenceLabels, type Case } from '../cases/case.js';
 import { caseAssessor } from '../measures/assess-case.js';
+import { collateralOf } from '../measures/collateral.js';
 import type { StepMeasures } from '../measures/keys.js';
-import { labelMasksOf, type TrialRecord } from '../runs/trial-record.js';
-import { repeatSteps, stepsUpTo, type HostedEditor } from '../simulation/repeat.js';
-import { anyLabel, differingVoxels } from '../volume/label-masks.js';
+import { labelMasksOf, stepBefore, type TrialRecord } from '../runs/trial-record.js';
+import { actionAt, repeatSteps, stepsUpTo, type HostedEditor } from '../simulation/repeat.js';
+import { anyLabel, differingVoxels, maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { intersect } from '../volume/mask-algebra.js';
-import { isEmpty, voxelCount, type Mask } from '../volume/mask.js';
-import { GATED_MEASURES, scoresOf, shiftsBetween, type ScoredTrial } from './scores.js';
+import { isEmpty, sameMask, voxelCount, type Mask } from '../volume/mask.js';
+import { GATED_MEASURES, ofLabel, scoresOf, shiftsBetween, type ScoredStep, type ScoredTrial } from './scores.js';
 
 /** How an answer departs from the recorded one, in voxels. */
 export interface Departure {
   readonly differing: number;
   /** Those that differed at the step before too, although the editor was given the recorded mask in between. */
   readonly kept: number;
+  /** The label that was edited is as recorded. */
+  readonly isInOtherLabels?: boolean;
 }
 
 export interface LockstepTrial extends ScoredTrial {
@@ -25,27 +29,53 @@ export interface LockstepTrial extends ScoredTrial {
   readonly worst: readonly { readonly step: number; readonly mask: Mask; readonly measures: StepMeasures }[];
 }
 
-/** The measures of an editor's answers to every step of a recorded trial. */
-export async function lockstepTrial(editor: HostedEditor, subject: Case, base: TrialRecord): Promise<LockstepTrial> {
-  const { edits, failure } = await repeatSteps(editor, subject, base, stepsUpTo(base.steps.length - 1));
-  const recorded = labelMasksOf(base, initialLabels(subject));
-  const assess = caseAssessor(subject);
-  const gaps = edits.map(({ masks }, index) => differingVoxels(masks, recorded[index + 1]));
-  const isSame = gaps.map(isEmpty);
-  const departures = gaps.map((gap, index) => ({
-    differing: voxelCount(gap),
-    kept: index > 0 ? voxelCount(intersect(gap, gaps[index - 1])) : 0,
-  }));
-  const steps = edits.map(({ masks, editorMs }, index) => {
+/** The steps that are furthest behind the recorded ones, as a whole and in each label. */
+function worstSteps(base: ScoredTrial, answered: ScoredTrial): Set<number> {
+  const labels = (base.steps[0].labels ?? []).map(({ label }) => [ofLabel(base, label), ofLabel(answered, label)]);
+  const shifts = [[base, answered], ...labels].flatMap(([was, now]) =>
+    GATED_MEASURES.flatMap((measure) => shiftsBetween(was, now, measure).slice(0, 1)),
+  );
+  return new Set(shifts.filter(({ worseBy }) => worseBy > 0).map(({ step }) => step));
+}
+
+/** The measures of an editor's answers to a recorded trial's steps, up to `lastStep`. */
+export async function lockstepTrial(
+  editor: HostedEditor,
+  theCase: Case,
+  base: TrialRecord,
+  lastStep = base.steps.length - 1,
+): Promise<LockstepTrial> {
+  const { start, edits, failure } = await repeatSteps(editor, theCase, base, stepsUpTo(lastStep));
+  const recorded = labelMasksOf(base, initialLabels(theCase));
+  const answers = [start ?? { masks: recorded[0], editorMs: 0 }, ...edits];
+  const recordedAt = (step: number): LabelMasks => recorded[Math.min(step, recorded.length - 1)];
+  const editedAt = (step: number): number => actionAt(base, step)?.label ?? ONLY_LABEL;
+  const gaps = answers.map(({ masks }, step) => differingVoxels(masks, recordedAt(step)));
+  const assessor = lazy(() => caseAssessor(theCase));
+
+  const steps = answers.map(({ masks, editorMs }, step): ScoredStep => {
+    if (isEmpty(gaps[step]) && step < base.steps.length) return { ...base.steps[step], editorMs };
+    const { measures, labels } = assessor()(masks);
+    const scored = { step, editorMs, measures, action: actionAt(base, step) };
+    if (!labels) return scored;
+    const edit = { edited: editedAt(step), before: step > 0 ? recorded[stepBefore(base, step)] : masks, after: masks };
     return {
-      step: index + 1,
-      editorMs,
-      measures: isSame[index] ? base.steps[index + 1].measures : assess(masks).measures,
+      ...scored,
+      labels: [...labels].map(([label, each]) => ({ label, measures: each.measures })),
+      collateral: collateralOf(edit, referenceLabels(theCase), theCase.grid),
     };
   });
-  const scores = scoresOf({ ...base, steps: [base.steps[0], ...steps], failure });
-  const worst = GATED_MEASURES.flatMap((measure) => shiftsBetween(base, scores, measure).slice(0, 1))
-    .filter(({ worseBy }) => worseBy > 0)
-    .map(({ step }) => ({ step, mask: anyLabel(edits[step - 1].masks), measures: steps[step - 1].measures }));
-  return { ...scores, departures, changedSteps: isSame.filter((same) => !same).length, worst };
+  const departures = edits.map(({ masks }, index): Departure => {
+    const [step, label] = [index + 1, editedAt(index + 1)];
+    return {
+      differing: voxelCount(gaps[step]),
+      kept: voxelCount(intersect(gaps[step], gaps[index])),
+      isInOtherLabels: sameMask(maskOfLabel(masks, label), maskOfLabel(recordedAt(step), label)),
+    };
+  });
+  const scores = scoresOf({ ...base, steps, failure });
+  const worst = [...worstSteps(base, scores)].map((step) => {
+    return { step, mask: anyLabel(answers[step].masks), measures: steps[step].measures };
+  });
+  return { ...scores, departures, changedSteps: gaps.filter((gap) => !isEmpty(gap)).length, worst };
 }

@@ -1,25 +1,20 @@
 // How far an editor strays from its own recorded answers, as one on a GPU may.
-import { z } from 'zod';
 import { largest, mean, sum } from '../base/summary-statistics.js';
 import type { Margins } from '../suites/gate-keys.js';
-import { lockstepShifts, lostShares, stepsPast } from './checks/lockstep.js';
+import { lockstepShifts, lostShare, stepsPast } from './checks/lockstep.js';
 import type { TrialPair } from './checks/pair.js';
-import { GATED_MEASURES, shown } from './scores.js';
+import { shown, startOf } from './scores.js';
 
-const size = z.number().min(0);
-
-export const noiseShape = z.object({
+export interface Noise {
   /** The share of repeated steps that gave another mask. */
-  changedShare: size,
+  readonly changedShare: number;
   /** The sizes of the differences, over all repeated steps. */
-  meanJaccard: size,
-  meanGain: size,
-  meanMm: size,
+  readonly meanJaccard: number;
+  readonly meanGain: number;
+  readonly largestJaccard: number;
   /** Of those that the lockstep check heeds. A voxel that is left of a distant error would blind it otherwise. */
-  largestMm: size,
-});
-
-export type Noise = z.output<typeof noiseShape>;
+  readonly largestMm: number;
+}
 
 /** By editor, for those that do not repeat exactly. */
 export type Noises = ReadonlyMap<string, Noise>;
@@ -30,27 +25,28 @@ const WIDENING = 2;
 /** The noise in lockstep runs of the base's own editor. */
 export function noiseOf(pairs: readonly TrialPair[]): Noise {
   const changed = sum(pairs.map(({ lockstep }) => lockstep?.changedSteps ?? 0));
-  const [jaccard, mm] = GATED_MEASURES.map((measure) =>
-    lockstepShifts(pairs, measure).map(({ worseBy }) => Math.abs(worseBy)),
-  );
+  const jaccard = lockstepShifts(pairs, 'jaccard').map(({ worseBy }) => Math.abs(worseBy));
   const heeded = pairs.flatMap((pair) => [...stepsPast(pair, 0, 1), ...stepsPast(pair, 0, -1)]);
+  const atStart = pairs.map(({ base, lockstep = base }) => Math.abs(startOf(base) - startOf(lockstep)));
   return {
-    changedShare: changed / jaccard.length,
-    meanJaccard: mean(jaccard),
-    meanGain: mean(lostShares(pairs).map(Math.abs)),
-    meanMm: mean(mm) || 0,
+    changedShare: Math.min(1, changed / jaccard.length),
+    meanJaccard: mean(jaccard) || 0,
+    meanGain: mean(lockstepShifts(pairs, 'jaccard').map((shift) => Math.abs(lostShare(shift)))) || 0,
+    largestJaccard: largest([...atStart, ...jaccard]),
     largestMm: largest([0, ...heeded.map(({ worseBy }) => Math.abs(worseBy))]),
   };
 }
 
-export const widened = (margins: Margins, { meanJaccard, meanGain, meanMm, largestMm }: Noise): Margins => ({
+/** The most by which noise may move one step's jaccard. */
+export const largestJaccardOf = ({ largestJaccard }: Noise): number => WIDENING * largestJaccard;
+
+/** The margins of the weighing over cases stay, since the noise is part of how the cases vary. */
+export const widened = (margins: Margins, { meanJaccard, meanGain, largestMm }: Noise): Margins => ({
   ...margins,
   spike_mm: margins.spike_mm + WIDENING * largestMm,
   lockstep_mm: margins.lockstep_mm + WIDENING * largestMm,
   lockstep_jaccard: margins.lockstep_jaccard + WIDENING * meanJaccard,
   lockstep_gain: margins.lockstep_gain + WIDENING * meanGain,
-  drift_jaccard: margins.drift_jaccard + WIDENING * meanJaccard,
-  drift_mm: margins.drift_mm + WIDENING * meanMm,
 });
 
 export const noiseText = (editor: string, { changedShare, meanJaccard, largestMm }: Noise): string =>

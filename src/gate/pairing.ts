@@ -5,16 +5,24 @@ import { contrast, fieldDifferences, namesOf } from '../runs/differences.js';
 import { trialAt, trialCount, trialKeyAt, type CaseRecord, type Manifest } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
 import type { TrialRecord } from '../runs/trial-record.js';
-import { changedInputs } from '../runs/reload.js';
+import { causeOfChange, changedInputs } from '../runs/reload.js';
+import type { UserSpec } from '../user/named.js';
 import { failuresIn } from './checks/failure.js';
+import type { TrialPair } from './checks/pair.js';
+import { pairOf } from './pair-trials.js';
 import { finding, type Observation } from './verdict.js';
 
 const SETTING_NAMES = { steps: 'the number of steps', stopAt: 'the Jaccard index to stop at' } as const;
 
+const MOST_NAMED = 20;
+
+/** The settings that bear on what a user does. Its speed does so only where its time is limited. */
+const acting = (user: UserSpec): UserSpec => (user.maxSeconds === undefined ? { ...user, time: undefined } : user);
+
 function userDifferences(base: Manifest, next: Manifest): string[] {
   const settings = base.users.flatMap((user) => {
     const other = next.users.find(({ name }) => name === user.name) ?? user;
-    return fieldDifferences((key) => `the ${key} of user "${user.name}"`, user, other);
+    return fieldDifferences((key) => `the ${key} of user "${user.name}"`, acting(user), acting(other));
   });
   const [seedsWere, seedsAre] = [base, next].map(({ seeds }) => seeds.toSorted((a, b) => a - b));
   return [
@@ -25,12 +33,21 @@ function userDifferences(base: Manifest, next: Manifest): string[] {
   ];
 }
 
+/** A corrected reader may give a case another name, as where it now reads the labels' names. */
+function renamingCause(base: Manifest, next: Manifest): string {
+  const [known, corrections] = [new Set(namesOf(base.cases)), base.cases.flatMap((each) => each.corrections ?? [])];
+  const causes = next.cases.filter(({ name }) => !known.has(name)).map((each) => causeOfChange({ corrections }, each));
+  return causes.find(Boolean)?.replace('because', 'perhaps because') ?? '';
+}
+
 function caseDifferences(base: Manifest, next: Manifest): string[] {
   const before = new Map(base.cases.map((record) => [record.name, record]));
-  if (!next.cases.some(({ name }) => before.has(name))) return ['they have no case in common'];
+  if (!next.cases.some(({ name }) => before.has(name)))
+    return [`they have no case in common${renamingCause(base, next)}`];
   return next.cases.flatMap((record) => {
-    const changed = changedInputs(before.get(record.name) ?? record, record);
-    return changed.length > 0 ? [`case "${record.name}" has another ${changed.join(' and another ')}`] : [];
+    const earlier = before.get(record.name) ?? record;
+    const changed = changedInputs(earlier, record).join(' and another ');
+    return changed ? [`case "${record.name}" has another ${changed}${causeOfChange(earlier, record)}`] : [];
   });
 }
 
@@ -41,17 +58,24 @@ export function pairEditors(base: Manifest, next: Manifest): Map<string, string>
   return new Map(now.filter((name) => was.includes(name)).map((name) => [name, name]));
 }
 
-/** Refuses runs that differ in more than the editor, and names each difference. */
-export function requireComparable(base: Manifest, next: Manifest, remedy: string): void {
+/** All that two runs differ in besides their editors' versions. */
+export function differencesInTerms(base: Manifest, next: Manifest): string[] {
   const settings = Object.keys(SETTING_NAMES) as (keyof typeof SETTING_NAMES)[];
-  const differences = [
+  return [
     ...settings.flatMap((key) => contrast(SETTING_NAMES[key], base.settings[key], next.settings[key])),
     ...userDifferences(base, next),
     ...caseDifferences(base, next),
     ...(pairEditors(base, next).size > 0 ? [] : contrast('the editors', namesOf(base.editors), namesOf(next.editors))),
   ];
+}
+
+/** Refuses runs that differ in more than the editor, and names the differences. */
+export function requireComparable(base: Manifest, next: Manifest, remedy: string): void {
+  const differences = differencesInTerms(base, next);
   if (differences.length === 0) return;
-  throw new InputError({ problem: `the runs cannot be compared: ${differences.join('; ')}`, remedy });
+  const rest = differences.length > MOST_NAMED ? [`and ${differences.length - MOST_NAMED} more differences`] : [];
+  const problem = `the runs cannot be compared: ${[...differences.slice(0, MOST_NAMED), ...rest].join('; ')}`;
+  throw new InputError({ problem, remedy });
 }
 
 /** Refuses an interrupted run or a shard, whose absent trials could hide a regression. */
@@ -71,6 +95,7 @@ export function unpaired({ manifest: base }: Run, run: Run): Observation[] {
     return names.filter((name) => !known.has(name));
   };
   const message = 'the base has it, and the new run does not';
+  const cause = renamingCause(base, next);
   const added = {
     cases: without(namesOf(next.cases), namesOf(base.cases)),
     editors: without(namesOf(next.editors), editors.keys()),
@@ -82,7 +107,7 @@ export function unpaired({ manifest: base }: Run, run: Run): Observation[] {
   return [
     ...crashes,
     ...without(namesOf(base.cases), namesOf(next.cases)).map((name) =>
-      finding({ check: 'missing', case: name, message }),
+      finding({ check: 'missing', case: name, message: message + cause }),
     ),
     ...without(namesOf(base.editors), editors.values()).map((editor) => finding({ check: 'missing', editor, message })),
     ...Object.entries(added).flatMap(([kind, names]) =>
@@ -109,4 +134,14 @@ export function* pairedTrials(base: Run, next: Run): Generator<PairedCase> {
     });
     if (trials.length > 0) yield { record: next.manifest.cases[caseIndex], trials };
   }
+}
+
+/** Those trials as the pairs that the checks read. The qualities of their steps take a pass over the masks. */
+export function scoredPairs(base: Run, next: Run, { withQuality = true } = {}): TrialPair[] {
+  const pairs: TrialPair[] = [];
+  for (const { record, trials } of pairedTrials(base, next)) {
+    const masks = withQuality ? (next.masksOf(record.name) ?? base.masksOf(record.name)) : null;
+    pairs.push(...trials.map(([was, now]) => pairOf(was, now, record, masks)));
+  }
+  return pairs;
 }

@@ -1,33 +1,19 @@
 // Several editors in one run: which differences are more than chance, and a ranking that admits ties.
+import type { z } from 'zod';
 import { groupBy } from '../base/collections.js';
 import { pairedInterval } from '../base/paired-statistics.js';
 import { mean, partialMean } from '../base/summary-statistics.js';
 import { higherIsBetter } from '../measures/keys.js';
 import type { TrialFigures } from '../runs/figures.js';
+import type { measureRankingSchema } from './ranking-schema.js';
 import { GATED_MEASURES, type GatedMeasure } from './scores.js';
 
 export const CONFIDENCE = 0.95;
 
-export interface EditorDifference {
-  readonly editor: string;
-  readonly other: string;
-  /** The cases on which both have a value. */
-  readonly cases: number;
-  /** The mean over cases of `editor` minus `other`. */
-  readonly difference: number | null;
-  /** Its interval and two-sided p-value, corrected for the number of comparisons; null under two cases. */
-  readonly interval: readonly [low: number, high: number] | null;
-  readonly p: number | null;
-  /** The better of the two, or null for a tie. */
-  readonly better: string | null;
-}
+type ReadOnly<Value> = { readonly [Key in keyof Value]: ReadOnly<Value[Key]> };
 
-export interface MeasureRanking {
-  readonly measure: GatedMeasure;
-  /** Best first. An editor's rank is one more than the number of those that are clearly better. */
-  readonly editors: readonly { readonly editor: string; readonly rank: number; readonly mean: number | null }[];
-  readonly differences: readonly EditorDifference[];
-}
+export type MeasureRanking = ReadOnly<z.output<typeof measureRankingSchema>>;
+export type EditorDifference = MeasureRanking['differences'][number];
 
 type Ranked = Pick<TrialFigures, 'case' | 'editor' | 'auc'>;
 type CaseMeans = ReadonlyMap<string, number | null>;

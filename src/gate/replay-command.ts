@@ -1,7 +1,6 @@
-import { isAbsolute, relative } from 'node:path';
 import { join } from 'shlex';
 import type { EditorOptions } from '../editing/contract.js';
-import { BUILT_IN_EDITORS } from '../editing/spec.js';
+import { replayLaunch } from '../editing/kinds.js';
 import type { PlannedEditor } from '../suites/plan-editors.js';
 import type { Finding, Place, Verdict } from './verdict.js';
 
@@ -37,16 +36,11 @@ export function editorFlags(
   { spec, launch, info, options }: PlannedEditor,
   recorded: EditorOptions = options,
 ): string[] {
-  const isPath = launch.kind === 'module' && !BUILT_IN_EDITORS.includes(spec) && !isAbsolute(spec);
-  const folder = launch.kind === 'exec' ? relative('.', launch.cwd) : '';
+  const { spec: portable, folder } = replayLaunch(launch, spec);
   const changed = Object.keys({ ...recorded, ...options }).flatMap((key) => {
     const value = options[key] ?? info?.options?.[key];
     if (value === undefined) return info?.options ? [] : flag('--drop-option', key);
     return value === recorded[key] ? [] : flag('--option', `${key}=${value}`);
   });
-  return [
-    ...flag('--editor', isPath ? `./${relative('.', launch.path)}` : spec),
-    ...(folder ? flag('--editor-dir', folder) : []),
-    ...changed,
-  ];
+  return [...flag('--editor', portable), ...(folder ? flag('--editor-dir', folder) : []), ...changed];
 }

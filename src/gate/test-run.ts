@@ -1,39 +1,38 @@
-// The three things that `test` does with a finished run: judge it alone, judge it by a baseline, or make it the baseline.
+// What `test` does with a finished run: judge it alone, or judge it by a baseline.
 import { counted } from '../base/text-table.js';
 import type { Run } from '../runs/open.js';
 import type { Margins } from '../suites/gate-keys.js';
 import type { PlannedEditor } from '../suites/plan-editors.js';
-import { noisesOf, writeBaseline } from './baseline.js';
-import { failuresIn } from './checks/failure.js';
+import { newAmong, requireOldVersion, runSeeds, seedsToAdd, withMirrors, type AddedSeeds } from './base-editor.js';
+import { failuresIn, untestedIn } from './checks/failure.js';
+import type { TrialPair } from './checks/pair.js';
 import { judgeRuns } from './compare-runs.js';
-import { lockstepPairs, measureNoise, type LiveRun } from './lockstep-run.js';
-import { noiseText } from './noise.js';
-import { pairEditors } from './pairing.js';
+import { editorNamed, lockstepPairs, type LiveRun } from './lockstep-run.js';
 import type { LockstepTrial } from './lockstep-trial.js';
+import { pairEditors } from './pairing.js';
 import { editorFlags, withReplay, type ReplaySource } from './replay-command.js';
 import { requirementFindings } from './requirements.js';
 import { scoresOf, type ScoredTrial } from './scores.js';
-import { placeOf, verdictOf, type Check, type Finding, type Observation, type Place, type Verdict } from './verdict.js';
+import { isOnBaseInputs, placeOf, verdictOf, withObservations } from './verdict.js';
+import type { Check, Finding, Observation, Place, Verdict } from './verdict.js';
 
-const scoredTrials = ({ run }: LiveRun): ScoredTrial[] => Array.from(run.trials(), scoresOf);
+export const scoredTrials = ({ run }: LiveRun): ScoredTrial[] => Array.from(run.trials(), scoresOf);
 
-const editorOf = ({ prepared }: LiveRun, { example }: Finding): PlannedEditor =>
-  prepared.plan.editors.filter(({ name }) => name === example?.editor)[0];
-
-const inRun = (live: LiveRun, finding: Finding): ReplaySource => ({
-  run: live.run.folder,
-  flags: editorFlags(editorOf(live, finding)),
+const inRun = (live: LiveRun, { example }: Finding, { folder } = live.run): ReplaySource => ({
+  run: folder,
+  flags: editorFlags(editorNamed(live, example?.editor)),
 });
 
-function inBaseline(live: LiveRun, finding: Finding, { folder, manifest }: Run, suite?: string): ReplaySource {
-  const editor = editorOf(live, finding);
+function inBaseline(live: LiveRun, { example }: Finding, { folder, manifest }: Run, suite?: string): ReplaySource {
+  const editor = editorNamed(live, example?.editor);
   const name = pairEditors(manifest, live.run.manifest).get(editor.name);
   const recorded = manifest.editors.find((each) => each.name === name)?.options;
   const inputs = suite === undefined ? [] : ['--suite', suite];
   return { run: folder, editor: name, flags: [...inputs, ...editorFlags(editor, recorded)] };
 }
 
-function withRequirements(live: LiveRun, trials: readonly ScoredTrial[], seen: readonly Observation[]): Verdict {
+/** The verdict of some observations and of the suite's requirements. */
+export function withRequirements(live: LiveRun, trials: readonly ScoredTrial[], seen: readonly Observation[]): Verdict {
   const { require: rules, cases } = live.prepared.plan;
   const checks: Check[] = rules.length > 0 ? ['failure', 'requirement'] : ['failure'];
   const verdict = verdictOf([...seen, ...requirementFindings(trials, rules)], {
@@ -46,34 +45,17 @@ function withRequirements(live: LiveRun, trials: readonly ScoredTrial[], seen: r
 /** Without a baseline, every failure of an editor counts. */
 export function judgeAlone(live: LiveRun): Verdict {
   const trials = scoredTrials(live);
-  return withRequirements(live, trials, failuresIn(trials));
+  return withRequirements(live, trials, [...failuresIn(trials), ...untestedIn(trials)]);
 }
 
-/** A baseline may hold known failures, but one of nothing else would let every later version pass. */
-export async function renewBaseline(live: LiveRun, folder: string): Promise<Verdict> {
-  const trials = scoredTrials(live);
-  const failures = failuresIn(trials);
-  const working = new Set(trials.filter(({ failure }) => !failure).map(({ editor }) => editor));
-  if (working.size < live.run.manifest.editors.length) {
-    return withRequirements(live, trials, [
-      ...failures,
-      'The baseline was not written: an editor failed in all of its trials.',
-    ]);
-  }
-  const noises = await measureNoise(live);
-  writeBaseline(folder, live.run, noises);
-  const verdict = withRequirements(live, trials, [
-    ...[...noises].map(([editor, noise]) => noiseText(editor, noise)),
-    ...failures.map(
-      (each) => `It records that ${each.editor} fails on ${each.case}, which later runs may too: ${each.message}`,
-    ),
-  ]);
-  const written = `The baseline in ${folder} now holds this run's ${counted(trials.length, 'trial')}`;
-  const advice =
-    verdict.verdict === 'pass'
-      ? '. Commit the folder.'
-      : ', although they miss a requirement. Commit the folder only if that is meant.';
-  return { ...verdict, notes: [written + advice, ...verdict.notes] };
+export interface BaselineTerms {
+  readonly baseline: Run;
+  readonly margins: Margins;
+  /** For the commands that repeat a step of the baseline, which need to find its inputs. */
+  readonly suite?: string;
+  readonly baseEditor?: PlannedEditor;
+  /** Whether a verdict, before any acceptance is applied to it, leaves a doubt that more seeds could settle. */
+  readonly isOpen?: (verdict: Verdict) => boolean;
 }
 
 export interface JudgedByBaseline {
@@ -82,35 +64,49 @@ export interface JudgedByBaseline {
   readonly answers: readonly (Place & LockstepTrial['worst'][number])[];
 }
 
-/** `suite` is for the commands that repeat a step of the baseline, which need to find its inputs. */
-export async function judgeByBaseline(
-  live: LiveRun,
-  baseline: Run,
-  margins: Margins,
-  suite?: string,
-): Promise<JudgedByBaseline> {
-  const rules = live.prepared.plan.require;
-  const pairs = await lockstepPairs(live, baseline);
-  const others = rules.length > 0 ? { requirement: requirementFindings(scoredTrials(live), rules) } : {};
-  const judged = judgeRuns({
-    base: baseline,
-    next: live.run,
-    pairs,
-    margins,
-    noises: noisesOf(baseline),
-    others,
-  });
-  const shown = new Set(
-    judged.findings.filter(({ check }) => check === 'lockstep').map(({ example }) => JSON.stringify(example)),
+function answersShownBy({ findings }: Verdict, pairs: readonly TrialPair[]): JudgedByBaseline['answers'] {
+  const shown = new Set(findings.filter(isOnBaseInputs).map(({ example }) => JSON.stringify(example)));
+  return pairs.flatMap(({ next, lockstep }) =>
+    (lockstep?.worst ?? [])
+      .filter(({ step }) => shown.has(JSON.stringify(placeOf(next, step))))
+      .map((answer) => ({ ...placeOf(next, answer.step), ...answer })),
   );
-  return {
-    verdict: withReplay(judged, (each) =>
-      each.check === 'lockstep' ? inBaseline(live, each, baseline, suite) : inRun(live, each),
-    ),
-    answers: pairs.flatMap(({ next, lockstep }) =>
-      (lockstep?.worst ?? [])
-        .filter(({ step }) => shown.has(JSON.stringify(placeOf(next, step))))
-        .map((answer) => ({ ...placeOf(next, answer.step), ...answer })),
-    ),
-  };
+}
+
+export async function judgeByBaseline(live: LiveRun, terms: BaselineTerms): Promise<JudgedByBaseline> {
+  const { baseline, margins, suite, baseEditor, isOpen } = terms;
+  const { require: rules, seeds } = live.prepared.plan;
+  const others = rules.length > 0 ? { requirement: requirementFindings(scoredTrials(live), rules) } : {};
+  let pairs = await lockstepPairs(live, baseline);
+  if (baseEditor) {
+    await requireOldVersion(live, baseline, baseEditor, pairs);
+    pairs = await withMirrors(live, baseEditor, pairs, margins);
+  }
+  const runs = { base: baseline, next: live.run, margins, others };
+  let verdict = judgeRuns({ ...runs, pairs });
+
+  const [looks, added] = [seedsToAdd(seeds, margins.max_seeds), [] as AddedSeeds[]];
+  for (const more of looks) {
+    if (!baseEditor || !isOpen?.(verdict)) break;
+    const look = await runSeeds(live, baseEditor, more, margins);
+    const fresh = newAmong(look.pairs, pairs);
+    if (fresh.length === 0) {
+      const advice = 'Neither the user nor the editor draws on the seed. Add cases, or a user such as unsteady.';
+      verdict = withObservations(verdict, [`More seeds gave the same trials. ${advice}`]);
+      break;
+    }
+    added.push(look);
+    pairs = [...pairs, ...fresh];
+    const count = counted(added.flatMap((each) => each.seeds).length, 'more seed');
+    const note = `There was no verdict at first, so both versions ran with ${count}, of at most ${margins.max_seeds} in all.`;
+    verdict = withObservations(judgeRuns({ ...runs, pairs, laterLooks: looks.length }), [note]);
+  }
+
+  function sourceOf(finding: Finding): ReplaySource {
+    const look = added.find((each) => each.seeds.some((seed) => seed === finding.example?.seed));
+    return isOnBaseInputs(finding)
+      ? inBaseline(live, finding, look?.base ?? baseline, suite)
+      : inRun(live, finding, look?.next);
+  }
+  return { verdict: withReplay(verdict, sourceOf), answers: answersShownBy(verdict, pairs) };
 }

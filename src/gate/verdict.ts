@@ -1,7 +1,7 @@
 // Findings, and the verdict that follows from them.
 import type { z } from 'zod';
-import { counted } from '../base/text-table.js';
 import type { TrialKey } from '../runs/trial-record.js';
+import { summaryOf } from './summary.js';
 import type { effectSchema, findingSchema, placeSchema, verdictSchema } from './verdict-schema.js';
 
 type ReadOnlyLists<Fields> = {
@@ -49,21 +49,25 @@ export const placeOf = ({ case: name, editor, user, seed }: TrialKey, step: numb
 export const findingAt = (place: Place, fields: FindingFields): Finding =>
   finding({ ...place, example: place, ...fields });
 
+/** Whether a finding's example is a step of the base, as the new editor answered it. In `compare`, none is. */
+export const isOnBaseInputs = ({ check }: Finding): boolean => check === 'lockstep' || check === 'collateral';
+
+export const findingsIn = (observations: readonly Observation[], outcome: Outcome): Finding[] =>
+  observations.filter((each) => typeof each !== 'string').filter((each) => each.outcome === outcome);
+
 /** The verdict that follows from some observations. */
-export function verdictOf(observations: readonly Observation[], judged: Pick<Verdict, 'checks' | 'cases'>): Verdict {
-  const all = observations.filter((observation) => typeof observation !== 'string');
-  const having = (outcome: Outcome): Finding[] => all.filter((each) => each.outcome === outcome);
-  const findings = [...having('fail'), ...having('unsure')];
+export function verdictOf(
+  observations: readonly Observation[],
+  judged: Pick<Verdict, 'checks' | 'cases'> & Partial<Pick<Verdict, 'effects' | 'accepted'>>,
+): Verdict {
+  const { checks, cases, effects = [], accepted = [] } = judged;
+  const findings = [...findingsIn(observations, 'fail'), ...findingsIn(observations, 'unsure')];
   const notes = [...new Set(observations.filter((observation) => typeof observation === 'string'))];
-  const found = findings.length > 0 ? counted(findings.length, 'finding') : 'No finding';
-  return {
-    verdict: findings.at(0)?.outcome ?? 'pass',
-    summary: `${found} in ${counted(judged.cases.length, 'case')}.`,
-    effects: [],
-    findings,
-    accepted: [],
-    improvements: having('pass'),
-    notes,
-    ...judged,
-  };
+  const verdict = findings.at(0)?.outcome ?? 'pass';
+  const rest = { effects, findings, accepted, improvements: findingsIn(observations, 'pass'), notes, checks, cases };
+  return { verdict, summary: summaryOf({ verdict, ...rest }), ...rest };
 }
+
+/** A verdict after further observations, with notes before its own. */
+export const withObservations = (verdict: Verdict, more: readonly Observation[]): Verdict =>
+  verdictOf([...verdict.findings, ...verdict.improvements, ...more, ...verdict.notes], verdict);

@@ -25,10 +25,10 @@ function hashAs(Type: (typeof NARROWEST_FIRST)[number], values: VoxelArray): str
 }
 
 /** The same for the same values in any data type: the hash of their bytes in the narrowest type that holds them. */
-export function valuesHash(values: VoxelArray): string {
+export const valuesHash = memoized((values: VoxelArray): string => {
   for (const Type of NARROWEST_FIRST) {
     const hash = hashAs(Type, values);
     if (hash !== null) return hash;
   }
   throw new Error('a Float64Array holds every value');
-}
+});

@@ -1,14 +1,14 @@
 // run.json: what was run, on what, and by which versions.
 import { createHash } from 'node:crypto';
 import { relative, resolve, sep } from 'node:path';
-import { memoized } from '../base/collections.js';
 import type { Case } from '../cases/case.js';
 import { given, type CaseSource, type Tags } from '../cases/source.js';
 import type { UserSpec } from '../user/named.js';
 import type { Grid } from '../volume/grid.js';
-import type { Image, VoxelArray } from '../volume/image.js';
+import type { VoxelArray } from '../volume/image.js';
 import { maskOfLabel, type LabelMasks } from '../volume/label-masks.js';
 import { isEmpty } from '../volume/mask.js';
+import { bytesHash, valuesHash } from './image-hash.js';
 import type { RunSettings } from './settings.js';
 import type { EditorRecord, TrialKey } from './trial-record.js';
 
@@ -26,6 +26,8 @@ export interface CaseRecord {
   /** SHA-256 of the voxels on `grid`, so a file may be moved or saved in another way. */
   readonly hashes: {
     readonly image: string | null;
+    /** The same for the image's values in any data type. Format 1 lacks it. */
+    readonly imageValues?: string;
     readonly reference: string;
     readonly initial: string;
     readonly ignored?: string;
@@ -77,16 +79,14 @@ export interface Manifest {
 
 export const sha256 = (content: string | VoxelArray): string => createHash('sha256').update(content).digest('hex');
 
-/** The labels of one scan share its image, which is hashed once. */
-const hashOfImage = memoized((image: Image) => sha256(image.data));
-
 const hashOfLabels = (masks: LabelMasks): string =>
   sha256([...masks].flatMap(([label, mask]) => (isEmpty(mask) ? [] : `${label}:${sha256(mask.runs)}`)).join());
 
 export function caseRecordOf(theCase: Case, source: CaseSource): CaseRecord {
   const { name, grid, fileGrid, image, channels, reference, initial, labels, ignored } = theCase;
   const hashes = given({
-    image: image && hashOfImage(image),
+    image: image && bytesHash(image.data),
+    imageValues: image ? valuesHash(image.data) : undefined,
     reference: labels ? hashOfLabels(labels.reference) : sha256(reference.runs),
     initial: labels ? hashOfLabels(labels.initial) : sha256(initial.runs),
     ignored: ignored && sha256(ignored.runs),
@@ -110,7 +110,7 @@ export function caseRecordOf(theCase: Case, source: CaseSource): CaseRecord {
         name,
         inReference: !isEmpty(maskOfLabel(labels.reference, label)),
       })),
-    channels: channels?.map((channel) => ({ name: channel.name, hash: hashOfImage(channel.image) })),
+    channels: channels?.map((channel) => ({ name: channel.name, hash: valuesHash(channel.image.data) })),
   });
 }
 

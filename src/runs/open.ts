@@ -20,7 +20,8 @@ import type { TrialKey, TrialRecord } from './trial-record.js';
 
 const MANIFEST_LIMIT_MB = 256;
 
-function undamaged<Value>(file: string, read: () => Value): Value {
+/** Reads a stored file, and turns whatever is wrong with it into an InputError. */
+export function undamaged<Value>(file: string, read: () => Value): Value {
   try {
     return onFile(file, read);
   } catch (error) {
@@ -30,9 +31,9 @@ function undamaged<Value>(file: string, read: () => Value): Value {
   }
 }
 
-export function requireKnownFormat(format: number, file: string): void {
-  if (!(format > RUN_FORMAT)) return;
-  const problem = `it has format version ${format}, and this segsim reads up to ${RUN_FORMAT}`;
+export function requireKnownFormat(format: number, file: string, newest = RUN_FORMAT): void {
+  if (!(format > newest)) return;
+  const problem = `it has format version ${format}, and this segsim reads up to ${newest}`;
   throw new InputError({ file, problem, remedy: 'Upgrade to a newer segsim.' });
 }
 

@@ -25,10 +25,14 @@ export function requireEmptyFolder(folder: string): void {
   });
 }
 
-export function writeManifest(folder: string, manifest: Manifest): void {
+/** The text of run.json, whose paths start from `folder`. */
+export function manifestText(manifest: Manifest, folder: string): string {
   const cases = manifest.cases.map((each) => ({ ...each, source: relativeSource(each.source, folder) }));
-  writeWhole(manifestFile(folder), `${JSON.stringify({ ...manifest, cases }, null, 2)}\n`);
+  return `${JSON.stringify({ ...manifest, cases }, null, 2)}\n`;
 }
+
+export const writeManifest = (folder: string, manifest: Manifest): void =>
+  writeWhole(manifestFile(folder), manifestText(manifest, folder));
 
 export const writeMasks = (folder: string, caseIndex: number, masks: CaseMasks): void =>
   writeWhole(masksFile(folder, caseIndex), encodeMasks(masks));

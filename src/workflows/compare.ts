@@ -1,35 +1,18 @@
-import { requireKnown, type Warn } from '../base/input-error.js';
-import { noisesOf } from '../gate/baseline.js';
-import { pairOf, type TrialPair } from '../gate/checks/pair.js';
-import { judgeRuns, marginsOf } from '../gate/compare-runs.js';
-import { pairedTrials, requireComparable, requireFinished } from '../gate/pairing.js';
+import { extname } from 'node:path';
+import { pageFile } from '../../reports/page/page-file.js';
+import type { Warn } from '../base/input-error.js';
+import { withAcceptances } from '../gate/acceptance.js';
+import { readAcceptances } from '../gate/baseline-format.js';
+import { recoverBaseline } from '../gate/baseline.js';
+import { judgeRuns, marginsOf, requireTags } from '../gate/compare-runs.js';
+import { requireComparable, requireFinished, scoredPairs } from '../gate/pairing.js';
 import { withReplay } from '../gate/replay-command.js';
 import type { Observation, Verdict } from '../gate/verdict.js';
 import { openRun, type Run } from '../runs/open.js';
-import type { Margins } from '../suites/gate-keys.js';
+import { compareOptions, type CompareOptions } from '../schemas/gate.js';
 import { readSuite } from '../suites/suite.js';
 
-export interface CompareOptions {
-  /** A suite whose `gate` sets the margins. */
-  readonly suite?: string;
-  /** They override the suite's. */
-  readonly margins?: Partial<Margins>;
-  /** A learned oracle's model, or `paper`, to judge each last mask beside the base's. */
-  readonly oracle?: string;
-  /** Where to write a page on both runs and the verdict. */
-  readonly report?: string;
-  /** False keeps all image data out of that page. */
-  readonly images?: boolean;
-  readonly warn?: Warn;
-}
-
-function scoredPairs(base: Run, next: Run): TrialPair[] {
-  const pairs: TrialPair[] = [];
-  for (const { record, trials } of pairedTrials(base, next)) {
-    pairs.push(...trials.map(([was, now]) => pairOf(was, now, record.grid)));
-  }
-  return pairs;
-}
+export type { CompareOptions };
 
 async function oracleObservations(file: string, base: Run, next: Run, warn: Warn): Promise<Observation[]> {
   const { readOracle } = await import('../oracles/learned/model.js');
@@ -38,25 +21,23 @@ async function oracleObservations(file: string, base: Run, next: Run, warn: Warn
 }
 
 /** Says whether the run in `newFolder` is worse than that in `baseFolder`. It runs no editor. */
-export async function compare(baseFolder: string, newFolder: string, options: CompareOptions = {}): Promise<Verdict> {
-  requireKnown(options, ['suite', 'margins', 'oracle', 'report', 'images', 'warn']);
-  const { suite, oracle, report, images, warn = console.warn } = options;
+export async function compare(baseFolder: string, newFolder: string, given: CompareOptions = {}): Promise<Verdict> {
+  const options = compareOptions.read(given);
+  const { suite, expect, by, oracle, report, images, warn = console.warn } = options;
+  if (report !== undefined && extname(report)) pageFile(report);
   const ofSuite = suite === undefined ? {} : readSuite(suite).gate;
-  const margins = marginsOf(ofSuite, options.margins);
+  const margins = marginsOf(options.gate ?? ofSuite, options.margins, { expect, by });
+  recoverBaseline(baseFolder);
   const [base, next] = [baseFolder, newFolder].map(openRun);
   [base, next].forEach(requireFinished);
   requireComparable(base.manifest, next.manifest, 'Make both runs from one suite, and change only the editor.');
+  requireTags(margins, next.manifest);
   const others = oracle === undefined ? {} : { oracle: await oracleObservations(oracle, base, next, warn) };
-  const pairs = scoredPairs(base, next);
-  const judged = judgeRuns({
-    base,
-    next,
-    pairs,
-    margins,
-    noises: noisesOf(base),
-    others,
-  });
-  const verdict = withReplay(judged, () => ({ run: newFolder }));
+  const judged = judgeRuns({ base, next, pairs: scoredPairs(base, next), margins, others });
+  const verdict = withAcceptances(
+    withReplay(judged, () => ({ run: newFolder })),
+    readAcceptances(baseFolder),
+  );
   if (report !== undefined) {
     const { writeReport } = await import('../../reports/run/write.js');
     await writeReport([base, next], report, { verdict, names: ['base', 'new'], images, warn });

@@ -4,7 +4,7 @@ import { rankingText } from '../../reports/verdict-text.js';
 import { rankEditors } from '../../src/gate/ranking.js';
 import { checkRequirements } from '../../src/gate/requirements.js';
 import { requireSchema } from '../../src/suites/gate-keys.js';
-import { scored } from './support.js';
+import { scored } from './pairs.js';
 
 describe('requirements', () => {
   const trials = [

@@ -71,13 +71,3 @@ export function typed(command: string, cwd: string) {
   const done = segsim([...split(command).slice(1), '--json'], { cwd });
   return { ...done, result: JSON.parse(done.stdout || 'null') };
 }
-
-/** A trial with these values from step 0. */
-export function scored(name: string, { jaccard, hausdorff, ms = 10, failure = null, editor = 'tool' }) {
-  const steps = (jaccard ?? hausdorff).map((_, step) => ({
-    step,
-    editorMs: ms,
-    measures: { jaccard: jaccard ? jaccard[step] : 0.8, hausdorff: hausdorff ? hausdorff[step] : 5 },
-  }));
-  return { case: name, editor, user: 'volume', seed: 0, steps, failure: failure && { message: failure } };
-}

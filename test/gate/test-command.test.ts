@@ -181,7 +181,7 @@ describe('refusals', () => {
     ['a step without an action', editTrial(({ steps }) => delete steps[2].action), 'damaged (steps.2.action'],
     [
       'a too-new baseline',
-      (folder) => edit(folder, (text) => text.replace('"format": 1', '"format": 99')),
+      (folder) => edit(folder, (text) => text.replace(/"format": \d+/, '"format": 99')),
       'newer segsim',
     ],
     ['a merge conflict', (folder) => edit(folder, (text) => `<<<<<<< HEAD\n${text}`), 'run.json: the file is damaged'],
@@ -269,7 +269,7 @@ describe('--update', () => {
   test.each([
     { 'run.json': '{"mine": 1}' },
     { 'run.json': '', 'trials/00000.json.gz': '', 'trials/patient.csv': 'precious' },
-    { 'run.json': '{ "format": 2, "versions": {} }', 'trials/00000.json.gz': '' },
+    { 'run.json': '{ "format": 99, "versions": {} }', 'trials/00000.json.gz': '' },
   ])('nor one that only looks like its own: %j', async (files) => {
     const baseline = scratch();
     mkdirSync(join(baseline, 'trials'));

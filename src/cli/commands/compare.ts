@@ -21,7 +21,7 @@ export function define(command: Command): void {
   addVerdictFlags(command).action(async (base: string, next: string, flags: Flags) => {
     const { compare } = await import('../../workflows/compare.js');
     const { printVerdict } = await import('../verdict-output.js');
-    const { suite, oracle, report, images, margin: margins } = flags;
-    printVerdict(await compare(base, next, { suite, oracle, report, images, margins, warn }), flags);
+    const { suite, oracle, report, images, expect, by, margin: margins } = flags;
+    printVerdict(await compare(base, next, { suite, oracle, report, images, expect, by, margins, warn }), flags);
   });
 }

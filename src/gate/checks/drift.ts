@@ -1,27 +1,18 @@
-// A slow loss over all cases, told from the loop's chaos by a test over cases.
-import { groupBy } from '../../base/collections.js';
-import { signFlipP } from '../../base/paired-statistics.js';
-import { mean, partialMean } from '../../base/summary-statistics.js';
+// The words for what the policy has ruled on figures over cases, and on single cases.
+import { tQuantile } from '../../base/distributions.js';
 import { counted } from '../../base/text-table.js';
-import { auc } from '../../runs/figures.js';
-import type { Margins } from '../../suites/gate-keys.js';
-import { GATED_MEASURES, shiftsBetween, shown, worsening, type GatedMeasure } from '../scores.js';
-import { finding, placeOf, type Observation, type Place } from '../verdict.js';
-import { lockstepShifts, lostShares } from './lockstep.js';
-import type { TrialPair } from './pair.js';
+import { FIGURE_WORDS } from '../figure-words.js';
+import { isMean, LOCKSTEP_GAIN, START } from '../gated-figures.js';
+import type { Ending } from '../policy/cases.js';
+import type { Ruling } from '../policy/figures.js';
+import { shiftsBetween, shown, stepShifts, type GatedMeasure } from '../scores.js';
+import { finding, placeOf, type Effect, type Finding, type Observation, type Place } from '../verdict.js';
+import { chanceOf, radiusOf, type CaseLoss } from '../weighing.js';
+import { lockstepShifts } from './lockstep.js';
+import type { Group, TrialPair } from './pair.js';
 
-const driftMargin = (measure: GatedMeasure, margins: Margins): number =>
-  measure === 'jaccard' ? margins.drift_jaccard : margins.drift_mm;
-
-/** For each case that has both, the base's and the new mean over steps, users and seeds. */
-function caseMeans(pairs: readonly TrialPair[], measure: GatedMeasure, steps: number): [number, number][] {
-  return [...groupBy(pairs, ({ next }) => next.case).values()].flatMap((own): [number, number][] => {
-    const [was, now] = (['base', 'next'] as const).map(
-      (side) => partialMean(own.map((pair) => auc(pair[side], measure, steps))).mean,
-    );
-    return was === null || now === null ? [] : [[was, now]];
-  });
-}
+/** The chance with which a suite is said to see a loss. */
+const POWER = 0.8;
 
 /** The step at which a new trial loses most ground to its base. */
 function steepestLoss(pairs: readonly TrialPair[], measure: GatedMeasure): Place | null {
@@ -35,44 +26,87 @@ function steepestLoss(pairs: readonly TrialPair[], measure: GatedMeasure): Place
   return losses.sort((a, b) => b.loss - a.loss).at(0)?.place ?? null;
 }
 
-/** The fewest cases with which the sign-flip test can reach a p-value. */
-const casesNeeded = (p: number): number => Math.ceil(-Math.log2(p));
-
-/** A real drift adds up losses of single steps. Where lockstep finds under half a margin of those, chaos is likelier. */
-function lacksCause(pairs: readonly TrialPair[], measure: GatedMeasure, margins: Margins): boolean {
-  const losses = lockstepShifts(pairs, measure).map(({ worseBy }) => worseBy);
-  if (losses.length === 0) return false;
-  return mean(losses) <= driftMargin(measure, margins) / 2 && mean(lostShares(pairs)) <= margins.lockstep_gain / 2;
+/** The step that shows a figure's loss in one case. */
+function exampleOf({ figure, pairs }: Ruling, name: string): Place | null {
+  const own = pairs.filter(({ next }) => next.case === name);
+  if (figure === START) return placeOf(own[0].next, 0);
+  if (figure === LOCKSTEP_GAIN) return lockstepShifts(own, 'jaccard').at(0)?.place ?? null;
+  const { isBad } = figure;
+  if (!isBad) return steepestLoss(own, figure.showsIn);
+  const bad = own.flatMap(({ next }) => {
+    const harms = new Map(stepShifts(next, figure.showsIn).map(({ step, worseBy }) => [step, worseBy]));
+    return next.steps.filter(isBad).map(({ step }) => ({ place: placeOf(next, step), harm: harms.get(step) ?? 0 }));
+  });
+  return bad.sort((a, b) => b.harm - a.harm).at(0)?.place ?? null;
 }
 
-function observe(pairs: readonly TrialPair[], measure: GatedMeasure, margins: Margins, steps: number): Observation[] {
-  const means = caseMeans(pairs, measure, steps);
-  const losses = means.map(([was, now]) => worsening(measure, was, now));
-  if (means.length === 0 || Math.abs(mean(losses)) <= driftMargin(measure, margins)) return [];
-  const isWorse = mean(losses) > 0;
-  const p = signFlipP(isWorse ? losses : losses.map((loss) => -loss));
-  const [was, now] = [0, 1].map((side) => mean(means.map((values) => values[side])));
-  const tally = `${isWorse ? 'worse' : 'better'} in ${losses.filter((loss) => (isWorse ? loss > 0 : loss < 0)).length} of ${counted(means.length, 'case')}`;
-  const message = `the mean ${measure} went from ${shown(measure, was)} to ${shown(measure, now)}, ${tally} (p = ${p.toPrecision(2)})`;
+function changeText(ruling: Ruling, sign: 1 | -1): string {
+  const { figure, cases, base, next, freedom } = ruling;
+  const change = `the ${FIGURE_WORDS[figure.name]} went from ${shown(figure.name, base)} to ${shown(figure.name, next)}`;
+  const moved = cases.filter(({ loss }) => sign * loss > 0).length;
+  const chance = freedom > 0 ? ` (p = ${chanceOf(ruling, sign).toPrecision(2)})` : '';
+  return `${change}, ${sign > 0 ? 'worse' : 'better'} in ${moved} of ${counted(cases.length, 'case')}${chance}`;
+}
+
+export function observationsOf(ruling: Ruling): Observation[] {
+  const { figure, pairs, by, group, base, next, consequence } = ruling;
   const { editor } = pairs[0].next;
-  const fields = { check: 'drift', editor, measure, base: was, new: now, message } as const;
-  if (!isWorse) return p <= margins.drift_p ? [finding({ ...fields, outcome: 'pass' })] : [];
-  const example = steepestLoss(pairs, measure);
-  const doubted = (why: string): Observation =>
-    finding({ ...fields, example, outcome: 'unsure', message: `${message}, ${why}` });
-  if (lacksCause(pairs, measure, margins)) {
-    const why = "though on the base's own inputs the editor does about as well";
-    return [p <= margins.drift_p ? doubted(why) : `With ${editor}, ${message}, ${why}.`];
+  const check = figure === LOCKSTEP_GAIN ? 'lockstep' : 'drift';
+  const fields = { check, editor, by, group, measure: figure.name, base, new: next } as const;
+  if (consequence === 'pass') return [finding({ ...fields, outcome: 'pass', message: changeText(ruling, -1) })];
+  if (consequence === null) return [];
+  const change = changeText(ruling, 1);
+  if (consequence === 'outweighed') {
+    return [
+      `With ${editor}${group === null ? '' : ` in ${by} ${group}`}, ${change}. Its gain in the mean outweighs that.`,
+    ];
   }
-  if (p <= margins.drift_p) return [finding({ ...fields, example })];
-  if (pairs[0].lockstep && means.length < casesNeeded(margins.drift_p)) return [`With ${editor}, ${message}.`];
-  return [doubted('which may be chance; more cases would tell')];
+  const message = consequence === 'fail' ? change : `${change}, which may be chance; more cases or seeds would tell`;
+  return [finding({ ...fields, outcome: consequence, message, example: exampleOf(ruling, ruling.cases[0].case) })];
 }
 
-export function checkDrift(pairs: readonly TrialPair[], margins: Margins, steps: number): Observation[] {
-  const observations = GATED_MEASURES.flatMap((measure) => observe(pairs, measure, margins, steps));
-  const needed = casesNeeded(margins.drift_p);
-  if (new Set(pairs.map(({ next }) => next.case)).size >= needed) return observations;
-  const rest = pairs[0].lockstep ? ', so spike and lockstep decide' : '';
-  return [`With fewer than ${needed} cases drift cannot be significant${rest}.`, ...observations];
+/** The means always, and another figure where it moved. */
+export function effectsOf(ruling: Ruling): Effect[] {
+  const { figure, pairs, by, group, cases, base, next, outcome, consequence, level } = ruling;
+  if (!isMean(figure) && figure !== START && outcome === 'level' && consequence === null) return [];
+  const [difference, radius] = [next - base, radiusOf(ruling, level)];
+  const [low, high] = radius === null ? [null, null] : [difference - radius, difference + radius];
+  const values = { cases: cases.length, base, new: next, difference, low, high };
+  return [{ editor: pairs[0].next.editor, measure: figure.name, by, group, ...values, outcome }];
+}
+
+export function outlierFinding(ruling: Ruling, { case: name, base, next }: CaseLoss): Finding {
+  const { figure, pairs, by, group } = ruling;
+  const [was, now] = [base, next].map((value) => shown(figure.name, value));
+  const message = `the ${FIGURE_WORDS[figure.name]} went from ${was} to ${now}, a far larger loss than chance gives in the other cases`;
+  const place = { case: name, editor: pairs[0].next.editor, by, group, example: exampleOf(ruling, name) };
+  return finding({ check: 'harm', ...place, measure: figure.name, base, new: next, outcome: 'unsure', message });
+}
+
+export function ruinFinding(pairs: readonly TrialPair[], group: Group, ending: Ending): Finding {
+  const [start, was, now] = [ending.start, ending.base, ending.next].map((value) => shown('jaccard', value));
+  const own = pairs.filter(({ next }) => next.case === ending.case);
+  return finding({
+    ...{ check: 'harm', case: ending.case, editor: own[0].next.editor, ...group, outcome: 'unsure' },
+    ...{ measure: 'jaccard', base: ending.base, new: ending.next, example: steepestLoss(own, 'jaccard') },
+    message: `it now ends at a jaccard of ${now}, well below its start of ${start}; the base ends at ${was}`,
+  });
+}
+
+/** What loss the suite could have missed in the mean jaccard and hausdorff, and how many cases would show a smaller one. */
+export function blindSpotNotes(means: readonly Ruling[]): string[] {
+  if (means.some(({ freedom }) => freedom === 0)) {
+    return ['One case cannot tell a loss in the mean from chance. Eight or more can.'];
+  }
+  const blind = means.flatMap((ruling) => {
+    const { figure, level, freedom, standardError, cases } = ruling;
+    const errors = (degrees: number): number => tQuantile(1 - level, degrees) + tQuantile(POWER, degrees);
+    const [unseen, wanted] = [errors(freedom) * standardError, 2 * ruling.margin];
+    if (!(unseen > wanted && wanted > 0)) return [];
+    const needed = Math.max(cases.length + 1, cases.length * ((errors(1000) * standardError) / wanted) ** 2 + 3);
+    const enough = `about ${Number(needed.toPrecision(needed < 10 ? 1 : 2))} cases would show ${shown(figure.name, wanted)}`;
+    return `${shown(figure.name, unseen)} in mean ${figure.name} (${enough})`;
+  });
+  const cases = counted(means.at(0)?.cases.length ?? 0, 'case');
+  return blind.length > 0 ? [`These ${cases} could have missed a loss of up to ${blind.join(', or of ')}.`] : [];
 }

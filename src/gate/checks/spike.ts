@@ -1,8 +1,10 @@
 // The fault of the sketch-editing paper: one step throws the surface far off, which overlap hardly sees.
+import { largest } from '../../base/summary-statistics.js';
+import { valueAt } from '../../runs/figures.js';
 import type { Margins } from '../../suites/gate-keys.js';
-import { shiftsBetween, shown, stepShifts, type ScoredTrial, type Shift } from '../scores.js';
-import { findingAt, placeOf, type Observation } from '../verdict.js';
-import type { PairCheck, TrialPair } from './pair.js';
+import { shown, stepShifts, type ScoredTrial, type Shift } from '../scores.js';
+import { findingAt, placeOf } from '../verdict.js';
+import { byLabel, GROSS, type Group, type Sign, type TrialPair } from './pair.js';
 
 const ROUNDING_MM = 1e-6;
 
@@ -10,26 +12,40 @@ const ROUNDING_MM = 1e-6;
 const spikeOf = (trial: ScoredTrial): Shift | null =>
   stepShifts(trial, 'hausdorff').find(({ worseBy }) => worseBy > 0) ?? null;
 
+const riseOf = (trial: ScoredTrial): number => spikeOf(trial)?.worseBy ?? 0;
+
 const mm = (value: number): string => shown('hausdorff', value);
 
-/** Trials that have parted ways meet other strokes, and then a voxel more or less on the surface is chance. */
-function marginAt(step: number, { base, next, voxelMm }: TrialPair, margins: Margins): number {
-  const hadParted = shiftsBetween(base, next, 'jaccard').some((gap) => gap.step < step && gap.worseBy !== 0);
-  return Math.max(margins.spike_mm, hadParted ? margins.spike_voxels * voxelMm + ROUNDING_MM : 0);
-}
+const hadParted = ({ partedAt }: TrialPair, step: number): boolean => partedAt !== null && partedAt < step;
 
-function observe(pair: TrialPair, margins: Margins): Observation[] {
-  const { base, next } = pair;
+/** Trials that have parted ways meet other strokes, and then a voxel more or less on the surface is chance. */
+const marginAt = (step: number, pair: TrialPair, margins: Margins): number =>
+  Math.max(margins.spike_mm, hadParted(pair, step) ? margins.spike_voxels * pair.voxelMm + ROUNDING_MM : 0);
+
+function signOf(pair: TrialPair, group: Group, margins: Margins, largestKnownMm: number): Sign[] {
+  const { base, next, mirror } = pair;
   const [was, now] = [spikeOf(base), spikeOf(next)];
-  const [wasMm, nowMm] = [was?.worseBy ?? 0, now?.worseBy ?? 0];
-  const values = { check: 'spike', measure: 'hausdorff', base: wasMm, new: nowMm } as const;
+  const [wasMm, nowMm] = [riseOf(base), riseOf(next)];
+  const values = { check: 'spike', ...group, measure: 'hausdorff', base: wasMm, new: nowMm } as const;
   if (now && nowMm > wasMm + marginAt(now.step, pair, margins)) {
-    const message = `hausdorff rose by ${mm(nowMm)} in one step, from ${mm(now.from)} to ${mm(now.to)}; the base's largest rise is ${mm(wasMm)}`;
-    return [findingAt(placeOf(next, now.step), { ...values, message })];
+    const oldAnswerMm = mirror && now.step < mirror.steps.length ? valueAt(mirror, 'hausdorff', now.step) : null;
+    if (oldAnswerMm !== null && now.to <= oldAnswerMm + margins.spike_mm) return [];
+    const rise = `hausdorff rose by ${mm(nowMm)} in one step, from ${mm(now.from)} to ${mm(now.to)}`;
+    const old = oldAnswerMm === null ? '' : `, and on this input the old version gives ${mm(oldAnswerMm)}`;
+    const message = `${rise}; the base's largest rise is ${mm(wasMm)}${old}`;
+    const isOnSameInput = oldAnswerMm !== null || !hadParted(pair, now.step);
+    const isGross = nowMm > GROSS * margins.spike_mm && nowMm > 2 * largestKnownMm;
+    return [{ finding: findingAt(placeOf(next, now.step), { ...values, message }), steps: 1, isOnSameInput, isGross }];
   }
   if (!was || wasMm <= nowMm + marginAt(was.step, pair, margins) || next.failure) return [];
   const message = `the base's rise in hausdorff by ${mm(wasMm)} is gone; the largest is now ${mm(nowMm)}`;
-  return [findingAt(placeOf(next, was.step), { ...values, outcome: 'pass', message, example: null })];
+  const finding = findingAt(placeOf(next, was.step), { ...values, outcome: 'pass', message, example: null });
+  return [{ finding, steps: 1, isOnSameInput: !hadParted(pair, was.step), isGross: false }];
 }
 
-export const checkSpikes: PairCheck = (pairs, margins) => pairs.flatMap((pair) => observe(pair, margins));
+/** A spike is gross only where it is also twice the largest that the base has in any trial. */
+export function spikeSigns(pairs: readonly TrialPair[], margins: Margins): Sign[] {
+  const parts = pairs.flatMap(byLabel);
+  const largestKnownMm = largest(parts.map(({ pair }) => riseOf(pair.base)));
+  return parts.flatMap(({ pair, group }) => signOf(pair, group, margins, largestKnownMm));
+}

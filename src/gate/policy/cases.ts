@@ -1,0 +1,70 @@
+// When a single case is clearly harmed.
+import { groupBy } from '../../base/collections.js';
+import { mean } from '../../base/summary-statistics.js';
+import { valueAt } from '../../runs/figures.js';
+import type { Margins } from '../../suites/gate-keys.js';
+import { lockstepShifts, lostShare } from '../checks/lockstep.js';
+import type { TrialPair } from '../checks/pair.js';
+import { isMean, START } from '../gated-figures.js';
+import type { CaseLoss } from '../weighing.js';
+import type { Ruling } from './figures.js';
+import type { Footing } from './footing.js';
+import { balanceOf } from './steps.js';
+
+/** A case stands out where its loss is this many times the largest difference among the others. */
+const STANDS_OUT = 4;
+/** One or two others say little of chance. */
+const AMONG_FEW = { others: 2, standsOut: 10 };
+
+/** Chaos alone can throw one case far. Where lockstep finds no cause in a case, it has to lose this many times as much. */
+const WITHOUT_CAUSE = { z: 1.5, times: 3 };
+
+/** The cases that lose far more than chance gives among the others. At most a quarter of them can. */
+export function outliersOf(
+  { figure, cases, pairs }: Ruling,
+  { isLockstepFair }: Footing,
+  margins: Margins,
+): CaseLoss[] {
+  if (!isMean(figure) && figure !== START) return [];
+  function isLarge({ case: name, loss }: CaseLoss): boolean {
+    if (figure.name === 'hausdorff') return loss > margins.harm_mm;
+    if (loss <= margins.harm_jaccard) return false;
+    const own = pairs.filter(({ next, partedAt }) => next.case === name && partedAt !== 0);
+    const shares = isLockstepFair ? lockstepShifts(own, 'jaccard').map(lostShare) : [];
+    const hasCause = shares.length === 0 || balanceOf(shares).z >= WITHOUT_CAUSE.z;
+    return hasCause || loss > WITHOUT_CAUSE.times * margins.harm_jaccard;
+  }
+  for (let count = Math.min(Math.ceil(cases.length / 4), cases.length - 1); count >= 1; count--) {
+    const [{ loss }, next, last] = [cases[count - 1], cases[count].loss, cases[cases.length - 1].loss];
+    const others = cases.length - count;
+    const usual = others <= AMONG_FEW.others ? 0 : Math.min(0, cases[count + Math.floor(others / 2)].loss);
+    const chance = Math.max(Math.abs(next - usual), Math.abs(last - usual));
+    const standsOut = loss - usual > (others <= AMONG_FEW.others ? AMONG_FEW.standsOut : STANDS_OUT) * chance;
+    if (standsOut && loss > 0) return cases.slice(0, count).filter(isLarge);
+  }
+  return [];
+}
+
+export interface Ending extends CaseLoss {
+  /** The jaccard at step 0. `base` and `next` are those at the last step. */
+  readonly start: number;
+}
+
+/**
+ * The cases that now end well below their start, and did not before. Where the base does so as badly on other cases,
+ * and as often, the editor is just erratic.
+ */
+export function ruinedCases(pairs: readonly TrialPair[], { harm_jaccard }: Margins): Ending[] {
+  const endings = [...groupBy(pairs, ({ next }) => next.case)].map(([name, own]) => {
+    const at = (side: 'base' | 'next', step: number): number =>
+      mean(own.map((pair) => valueAt(pair[side], 'jaccard', step) ?? 0));
+    const [base, next] = [at('base', Infinity), at('next', Infinity)];
+    const falls = { base: at('base', 0) - base, next: at('next', 0) - next };
+    return { case: name, start: at('next', 0), base, next, loss: base - next, falls };
+  });
+  const isRuin = (fall: number, other: number): boolean =>
+    fall > harm_jaccard && other < harm_jaccard / 2 && fall - other > harm_jaccard;
+  const ruined = endings.filter(({ falls }) => isRuin(falls.next, falls.base));
+  const saved = endings.filter(({ falls }) => isRuin(falls.base, falls.next));
+  return saved.length > 1 && 2 * saved.length >= ruined.length ? [] : ruined;
+}

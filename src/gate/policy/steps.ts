@@ -1,0 +1,75 @@
+// When single steps are evidence.
+import { groupBy } from '../../base/collections.js';
+import { largest, mean, sum } from '../../base/summary-statistics.js';
+import type { Margins } from '../../suites/gate-keys.js';
+import { lostShare, type LockstepShift } from '../checks/lockstep.js';
+import type { Sign } from '../checks/pair.js';
+import type { Outcome } from '../verdict.js';
+import type { Footing } from './footing.js';
+
+/** With better steps in this many cases, even few differences go both ways, as those of a retrained model do. */
+const BOTH_WAYS_CASES = 3;
+/**
+ * Where most steps differ, worse steps count only where no step is better, and if there are this many. Chance puts six
+ * on one side once in 64 times. A small suite seldom has that many, and needs fewer.
+ */
+const oneWaySteps = (suiteCases: number): number => Math.max(3, Math.min(Math.ceil(suiteCases / 2), 6));
+
+/** What the signs of one kind and direction do to the verdict, given those that point the other way; null for nothing. */
+export function outcomeOfSigns(
+  signs: readonly Sign[],
+  opposite: readonly Sign[],
+  { differences }: Footing,
+  suiteCases: number,
+): Exclude<Outcome, 'pass'> | null {
+  const [proven, against] = [signs, opposite].map((all) => all.filter(({ isOnSameInput }) => isOnSameInput));
+  const casesOf = (all: readonly Sign[]): number => new Set(all.map(({ finding }) => finding.case)).size;
+  const isGross = (all: readonly Sign[]): boolean => all.some((sign) => sign.isGross);
+  if (differences === 'few' && casesOf(against) < BOTH_WAYS_CASES) {
+    return proven.length > 0 ? 'fail' : isGross(signs) ? 'unsure' : null;
+  }
+  if (against.length > 0) return null;
+  const byCheck = [...groupBy(proven, ({ finding }) => finding.check).values()];
+  const steps = largest(byCheck.map((own) => sum(own.map((sign) => sign.steps))));
+  if (casesOf(proven) >= Math.min(2, suiteCases) && steps >= oneWaySteps(suiteCases)) return 'fail';
+  if (differences === 'many') return null;
+  return casesOf(proven) === suiteCases ? 'fail' : isGross(proven) ? 'unsure' : null;
+}
+
+/** What the steps in lockstep lose, as a whole. `z` is their sum in standard deviations of a sum with random signs. */
+export function balanceOf(losses: readonly number[]): { mean: number; z: number; odds: number } {
+  const [lost, gained] = [1, -1].map((sign) => sum(losses.map((loss) => Math.max(0, sign * loss))));
+  return { mean: mean(losses), z: sum(losses) / Math.sqrt(sum(losses.map((loss) => loss ** 2))), odds: lost / gained };
+}
+
+/** How clear a loss in lockstep has to be, in jaccard itself or in the share of each step's gain. */
+const ONE_WAY_OVERLAP = {
+  few: { jaccard: { z: 0, odds: 4 }, gain: { z: 2, odds: 2 } },
+  many: { jaccard: { z: 1.75, odds: 6 }, gain: { z: 3, odds: 3 } },
+};
+
+/**
+ * Whether the overlap in lockstep is worse, or with `sign` −1 better, with steps as the unit. Where many steps differ,
+ * the losses have to outweigh the gains several times. Chance does that ever more seldom as a suite grows.
+ */
+export function isOverlapPast(
+  shifts: readonly LockstepShift[],
+  sign: 1 | -1,
+  footing: Footing,
+  margins: Margins,
+): boolean {
+  const jaccard = balanceOf(shifts.map(({ worseBy }) => sign * worseBy));
+  const gain = balanceOf(shifts.map((shift) => sign * lostShare(shift)));
+  // Where the mean overlap is clearly better, many small losses do not outweigh it.
+  if (jaccard.mean < -margins.lockstep_jaccard) return false;
+  const needs = footing.differences === 'few' ? ONE_WAY_OVERLAP.few : ONE_WAY_OVERLAP.many;
+  const meets = (balance: typeof gain, least: { z: number; odds: number }): boolean =>
+    balance.z >= least.z && balance.odds >= least.odds;
+  return (
+    (jaccard.mean > margins.lockstep_jaccard && meets(jaccard, needs.jaccard)) ||
+    (gain.mean > margins.lockstep_gain && meets(gain, needs.gain))
+  );
+}
+
+/** A model may lose a mask that hardly overlapped the reference by chance. One that was at least this good, never. */
+export const leastJaccardToEmpty = ({ differences }: Footing): number => (differences === 'few' ? 0 : 0.5);
