@@ -20,13 +20,21 @@ export interface Departure {
   readonly isInOtherLabels?: boolean;
 }
 
+export interface ShownAnswer {
+  readonly step: number;
+  readonly mask: Mask;
+  /** On a label map, where `mask` is their union: the labels that the editor changed. */
+  readonly labels?: LabelMasks;
+  readonly measures: StepMeasures;
+}
+
 export interface LockstepTrial extends ScoredTrial {
   /** From step 1. */
   readonly departures: readonly Departure[];
   /** At how many steps the mask is not the recorded one. */
   readonly changedSteps: number;
   /** The masks that a finding may point to: by each gated measure, the one that is furthest behind the recorded one. */
-  readonly worst: readonly { readonly step: number; readonly mask: Mask; readonly measures: StepMeasures }[];
+  readonly worst: readonly ShownAnswer[];
 }
 
 /** The steps that are furthest behind the recorded ones, as a whole and in each label. */
@@ -75,7 +83,9 @@ export async function lockstepTrial(
   });
   const scores = scoresOf({ ...base, steps, failure });
   const worst = [...worstSteps(base, scores)].map((step) => {
-    return { step, mask: anyLabel(answers[step].masks), measures: steps[step].measures };
+    const [{ masks }, given] = [answers[step], recorded[stepBefore(base, step)]];
+    const changed = [...masks].filter(([label, mask]) => !sameMask(mask, maskOfLabel(given, label)));
+    return { step, mask: anyLabel(masks), labels: theCase.labels && new Map(changed), measures: steps[step].measures };
   });
   return { ...scores, departures, changedSteps: gaps.filter((gap) => !isEmpty(gap)).length, worst };
 }

@@ -6,6 +6,7 @@ import { readText, writeWhole } from '../base/files.js';
 import { requireKnownFormat, undamaged } from '../runs/open.js';
 import { measures } from '../runs/stored/format-1.js';
 import { upgradedMeasures } from '../runs/stored/upgrade.js';
+import type { Mask } from '../volume/mask.js';
 import { fingerprintOf } from './baseline.js';
 import type { JudgedByBaseline } from './test-run.js';
 import type { Verdict } from './verdict.js';
@@ -18,6 +19,7 @@ const texts = z.array(z.string());
 const findings = z.array(
   z.looseObject({ id: z.string(), check: z.string(), outcome: z.string(), message: z.string() }),
 );
+const mask = z.object({ size: z.tuple([z.int(), z.int(), z.int()]), runs: z.array(z.int()) });
 const format1 = z.object({
   format: z.literal(1),
   verdict: z.looseObject({
@@ -31,7 +33,8 @@ const format1 = z.object({
   answers: z.array(
     z.object({
       ...{ case: z.string(), editor: z.string(), user: z.string(), seed: z.int(), step: z.int() },
-      mask: z.object({ size: z.tuple([z.int(), z.int(), z.int()]), runs: z.array(z.int()) }),
+      mask,
+      labels: z.array(z.tuple([z.int(), mask])).optional(),
       measures,
     }),
   ),
@@ -43,6 +46,9 @@ export interface StoredVerdict extends JudgedByBaseline {
   /** The suite file, as the commands that repeat a step of the baseline name it. */
   readonly suite?: string;
 }
+
+const plain = ({ size, runs }: Mask): object => ({ size, runs: [...runs] });
+const revived = ({ size, runs }: z.output<typeof mask>): Mask => ({ size, runs: Int32Array.from(runs) });
 
 const verdictFile = (folder: string): string => join(folder, 'verdict.json');
 
@@ -61,7 +67,11 @@ export function storeVerdict(
       fingerprint: fingerprintOf(baseline),
     },
     suite,
-    answers: answers.map(({ mask, ...rest }) => ({ ...rest, mask: { size: mask.size, runs: [...mask.runs] } })),
+    answers: answers.map((answer) => ({
+      ...answer,
+      mask: plain(answer.mask),
+      labels: answer.labels && [...answer.labels].map(([label, each]) => [label, plain(each)]),
+    })),
   };
   writeWhole(verdictFile(folder), `${JSON.stringify(json)}\n`);
 }
@@ -80,12 +90,11 @@ export function readStoredVerdict(folder: string): StoredVerdict | null {
     verdict: verdict as unknown as Verdict,
     baseline: place && baseline.fingerprint !== null && fingerprintOf(place) === baseline.fingerprint ? place : null,
     suite,
-    answers: answers.map(({ mask, ...rest }) => {
-      return {
-        ...rest,
-        mask: { size: mask.size, runs: Int32Array.from(mask.runs) },
-        measures: upgradedMeasures(rest.measures),
-      };
-    }),
+    answers: answers.map((answer) => ({
+      ...answer,
+      mask: revived(answer.mask),
+      labels: answer.labels && new Map(answer.labels.map(([label, each]) => [label, revived(each)])),
+      measures: upgradedMeasures(answer.measures),
+    })),
   };
 }

@@ -66,6 +66,8 @@ export function summaryOf(verdict: Omit<Verdict, 'summary'>): string {
   );
   const deciding = findings.filter(({ outcome }) => outcome === verdict.verdict);
   const although = gains.length > 0 ? `, although ${changeOf(gains[0])}` : '';
-  const sentence = deciding.length > 0 ? claimsOf(deciding, cases.length) + although : passSentence(verdict, gains);
+  const count = effects.length === 0 ? `${counted(findings.length, 'finding')}: ` : '';
+  const sentence =
+    deciding.length > 0 ? count + claimsOf(deciding, cases.length) + although : passSentence(verdict, gains);
   return `${sentence[0].toUpperCase()}${sentence.slice(1)}.`;
 }

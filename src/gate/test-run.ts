@@ -8,7 +8,7 @@ import { failuresIn, untestedIn } from './checks/failure.js';
 import type { TrialPair } from './checks/pair.js';
 import { judgeRuns } from './compare-runs.js';
 import { editorNamed, lockstepPairs, type LiveRun } from './lockstep-run.js';
-import type { LockstepTrial } from './lockstep-trial.js';
+import type { ShownAnswer } from './lockstep-trial.js';
 import { pairEditors } from './pairing.js';
 import { editorFlags, withReplay, type ReplaySource } from './replay-command.js';
 import { requirementFindings } from './requirements.js';
@@ -61,7 +61,7 @@ export interface BaselineTerms {
 export interface JudgedByBaseline {
   readonly verdict: Verdict;
   /** The new editor's masks at the steps of the lockstep findings. */
-  readonly answers: readonly (Place & LockstepTrial['worst'][number])[];
+  readonly answers: readonly (Place & ShownAnswer)[];
 }
 
 function answersShownBy({ findings }: Verdict, pairs: readonly TrialPair[]): JudgedByBaseline['answers'] {
