@@ -43,15 +43,4 @@ export const suggest = (name: string, valid: readonly string[]): string =>
     ? 'Leave it out.'
     : `Did you mean "${nearestName(name, valid)}"? Choose from: ${valid.join(', ')}.`;
 
-/** Plain JavaScript has no compiler to notice a misspelt option, and its default would be tested in its place. */
-export function requireKnown<Options extends object>(
-  options: Options,
-  known: readonly (keyof Options & string)[],
-): void {
-  const [stray] =
-    Object.entries(options).find(([key, value]) => value !== undefined && !known.some((each) => each === key)) ?? [];
-  if (stray !== undefined)
-    throw new InputError({ problem: `there is no option "${stray}"`, remedy: suggest(stray, known) });
-}
-
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -9,7 +9,7 @@ export function printRun(result: RunResult, json = false): void {
   const { summary, settings, ranking, requirements, trials, report, folder } = result;
   const failures = failuresText(trials, (key) => openRun(folder).trial(key)?.failure?.log ?? '');
   if (failures) console.error(failures);
-  process.exitCode = result.passed ? EXIT.done : EXIT.failed;
+  process.exitCode = result.passed ? EXIT.done : requirements?.verdict === 'unsure' ? EXIT.noVerdict : EXIT.failed;
   if (json) return printJson(result);
   if (trials.length === 0) return console.log('There are more shards than trials, and this one has none.');
   // With one case there are no intervals, and so nothing to rank by.

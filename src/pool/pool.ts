@@ -18,8 +18,6 @@ export interface PoolOptions {
   readonly signal?: AbortSignal;
 }
 
-export const POOL_OPTIONS = ['jobs', 'memory', 'signal'] as const;
-
 export interface Job<Shared, Task> {
   /** What neighbouring jobs have in common, such as their case. A thread gets one copy while it stays the same object. */
   readonly shared: Shared;

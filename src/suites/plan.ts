@@ -32,8 +32,6 @@ export interface SuiteOptions extends SuiteInput {
   readonly warn?: Warn;
 }
 
-export const SUITE_OPTIONS = [...suiteSchema.keyof().options, 'suite', 'options', 'warn'] as const;
-
 /** Plain data, so that it can travel to a worker. */
 export interface Plan {
   readonly cases: readonly CaseSource[];

@@ -12,17 +12,14 @@ import { requireUsableFolder } from '../runs/resume.js';
 import { execute } from '../execution/execute.js';
 import type { Requirement } from '../suites/gate-keys.js';
 import type { Hosts } from '../editing/hosts.js';
-import { SUITE_OPTIONS, withPlan } from '../suites/plan.js';
-import { POOL_OPTIONS } from '../pool/pool.js';
+import { storeVerdict } from '../gate/stored-verdict.js';
+import { withPlan } from '../suites/plan.js';
 import type { Read } from '../schemas/options.js';
 import { runOptions, type RunOptions, type RunResult } from '../schemas/run.js';
 import { prepare, type Prepared } from '../suites/prepare.js';
 import { prepareShard, requireShard } from '../suites/shard-plan.js';
 
 export type { RunOptions, RunResult };
-
-/** Those that every function takes which simulates a suite into a folder. */
-export const COMMON_OPTIONS = [...SUITE_OPTIONS, ...POOL_OPTIONS, 'out', 'images', 'onProgress'] as const;
 
 export const newRunFolder = (kind: string): string =>
   join('segsim-runs', `${kind}-${new Date().toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-')}`);
@@ -81,6 +78,7 @@ export async function reportedResult(
   { images, kept, warn = console.warn }: Pick<ReportOptions, 'images' | 'kept' | 'warn'>,
 ): Promise<RunResult> {
   const result = resultOf(finished, rules);
+  storeVerdict(finished.folder, result.requirements && { verdict: result.requirements });
   if (result.trials.length > 0)
     await writeReport([finished], result.report, { verdict: result.requirements, images, kept, warn });
   return result;
@@ -99,7 +97,7 @@ function resultOf(finished: Run, rules: readonly Requirement[]): RunResult {
     folder,
     report: reportFile(folder),
     settings: manifest.settings,
-    passed: requirements?.verdict !== 'fail' && trials.every(({ failure }) => failure === null),
+    passed: (requirements?.verdict ?? 'pass') === 'pass' && trials.every(({ failure }) => failure === null),
     summary: summarise(trials),
     trials,
     ranking: rankEditors(trials),
