@@ -36,6 +36,14 @@ def _plain(value: object) -> object:
     raise refusal(f"a {type(value).__name__} cannot be an option", "Give a number, a text, a path, a list or a dict.")
 
 
+def _depth_of_caller() -> int:
+    """The `stacklevel` at which a warning names the user's own line."""
+    frame, depth = sys._getframe(1), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, depth = frame.f_back, depth + 1
+    return depth
+
+
 class Engine:
     """Closing its input ends it with all that it has started, so it also ends when Python is killed."""
 
@@ -69,7 +77,7 @@ class Engine:
             raise
         sys.stderr.write(self._take_printed())
         for warning in message["warnings"]:
-            warnings.warn(warning, SegsimWarning, stacklevel=3)
+            warnings.warn(warning, SegsimWarning, stacklevel=_depth_of_caller())
         if "error" in message:
             raise InputError(message["error"]["message"], message["error"]["problems"])
         return message.get("result")
@@ -115,6 +123,9 @@ class Engine:
 
     def close(self) -> None:
         try:
+            # A process that an editor has forked may hold the input open, so the end is also said in words.
+            with contextlib.suppress(OSError, ValueError):
+                self._input.write(b'\n{"end": true}\n')
             for file in (self._output, self._input, self._printed):
                 with contextlib.suppress(OSError):
                     file.close()

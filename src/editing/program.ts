@@ -1,5 +1,6 @@
 // Software under test, in a process of its own, that answers one request at a time. It knows nothing of editors.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { AnswerHistory } from './answer-history.js';
 import { readLines, splitLine } from './lines.js';
 import type { Log } from './log.js';
 import { endOf } from './process-end.js';
@@ -60,9 +61,8 @@ export class Program {
   private readonly stdoutLines?: { flush(): string };
   /** How the process ended, once all its output has been read. */
   private end: string | null = null;
-  private waiting: ((answer: Message | string) => void) | null = null;
-  /** For each type of answer that it has given, the longest time that this took. */
-  private readonly slowestMs = new Map<string, number>();
+  private waiting: ((answer: Message | string, sharesLine?: boolean) => void) | null = null;
+  private readonly history = new AnswerHistory();
 
   constructor(
     private readonly launch: ProgramLaunch,
@@ -133,10 +133,7 @@ export class Program {
     await this.ended;
   }
 
-  /**
-   * An answer that does not fit the request, but fitted an earlier one, may be a late second answer to that. It counts
-   * only if no other follows in a few times as long as the program usually takes.
-   */
+  /** The answer, how the process ended, or null for a time-out. */
   private async answerTo(
     request: Message,
     timeoutMs: number,
@@ -144,23 +141,23 @@ export class Program {
   ): Promise<Message | string | null> {
     const { leader } = this.group;
     const startMs = performance.now();
-    const fits = (answer: Message): boolean =>
-      this.launch.answers[request.type].includes(answer.type) && !isDoubtful?.(answer);
     let doubted: Message | null = null;
     let patience: NodeJS.Timeout | undefined;
     const answered = new Promise<Message | string>((resolve) => {
-      this.waiting = (answer) => {
+      this.waiting = (answer, sharesLine = false) => {
         if (typeof answer === 'string') return resolve(doubted ?? answer);
-        if (!fits(answer) && this.slowestMs.has(answer.type)) {
-          this.log.add(`${JSON.stringify(answer)}\n`);
-          doubted = answer;
-          patience ??= setTimeout(resolve, GRACE_MS + 3 * Math.max(...this.slowestMs.values()), answer);
-          return;
+        const fits = this.launch.answers[request.type].includes(answer.type) && !isDoubtful?.(answer);
+        const candidate = { type: answer.type, fits, sharesLine };
+        const weight = this.history.weigh(candidate);
+        if (weight === 'taken') {
+          this.history.note(candidate, performance.now() - startMs);
+          this.waiting = null;
+          return resolve(answer);
         }
-        if (fits(answer))
-          this.slowestMs.set(answer.type, Math.max(this.slowestMs.get(answer.type) ?? 0, performance.now() - startMs));
-        this.waiting = null;
-        resolve(answer);
+        this.log.add(`${JSON.stringify(answer)}\n`);
+        if (weight === 'printed') return;
+        doubted = answer;
+        patience ??= setTimeout(() => resolve(doubted ?? answer), this.history.patienceMs);
       };
     });
     if (leader.connected) leader.send(request, () => {});
@@ -178,17 +175,17 @@ export class Program {
   }
 
   /** Takes an answer, and says whether it was one. Anything else is something that a library printed. */
-  private receive(message: unknown): boolean {
+  private receive(message: unknown, sharesLine = false): boolean {
     const type = (message as Partial<Message> | null)?.type ?? '';
     const isAnswer = type === 'error' || Object.values(this.launch.answers).some((types) => types.includes(type));
     if (!isAnswer || !this.waiting) return false;
-    this.waiting(message as Message);
+    this.waiting(message as Message, sharesLine);
     return true;
   }
 
   private receiveLine(line: string): void {
     const { text, object } = splitLine(line);
-    const printed = this.receive(object) ? text : line;
+    const printed = this.receive(object, text.trim() !== '') ? text : line;
     if (printed.trim()) this.log.add(`${printed}\n`);
   }
 

@@ -28,6 +28,10 @@ async function withEditors<Options>(
 }
 
 async function run(caller: Caller, options: RunOptions, scripts: Scripts): Promise<object> {
+  if (options.queue !== undefined && Object.keys(scripts).length > 0) {
+    const remedy = 'Give the editor as exec:COMMAND, and start the workers with it.';
+    throw new InputError({ problem: "a queue's workers cannot reach an editor object", remedy });
+  }
   const result = await (await import('../workflows/run.js')).run(await withEditors(caller, options, scripts));
   const { failuresText, summaryText } = await import('../../reports/run-text.js');
   const { verdictText } = await import('../../reports/verdict-text.js');

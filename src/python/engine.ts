@@ -61,7 +61,8 @@ createInterface({ input: process.stdin })
     // Python may have been interrupted in the middle of a line.
     if (!line.endsWith('}')) return;
     const message = JSON.parse(line);
-    if ('call' in message) latestCall = perform(message.call, message.arguments);
+    if ('end' in message) end();
+    else if ('call' in message) latestCall = perform(message.call, message.arguments);
     else awaitingAnswers.shift()?.(message);
   })
   .on('close', end);

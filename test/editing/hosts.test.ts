@@ -3,19 +3,20 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import ndarray from 'ndarray';
-import { afterEach, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import type { Editor, EditorSession, Interaction } from '../../src/editing/contract.js';
-import { createHost } from '../../src/editing/create-host.js';
 import type { EditorHost } from '../../src/editing/host.js';
 import { inProcessHost } from '../../src/editing/in-process-host.js';
+import { openCase } from '../../src/editing/open-case.js';
 import { resolveEditor } from '../../src/editing/spec.js';
-import { emptyMask, maskOfVoxels } from '../../src/volume/mask.js';
+import { asOnlyLabel } from '../../src/volume/label-masks.js';
+import { emptyMask, maskOfVoxels, type Mask } from '../../src/volume/mask.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { ENDLESS_LOOP, fileWith, moduleEditor, programEditor, pythonEditor } from '../support/editors.js';
 import { hasPython } from '../support/needs.js';
 import { isRunning, until } from '../support/processes.js';
+import { hostOf, image, size } from './support.js';
 
-const size = [5, 4, 3] as const;
 const [c, s] = [Math.cos(0.3), Math.sin(0.3)];
 const grid = {
   size,
@@ -23,7 +24,6 @@ const grid = {
   originMm: [10, -20, 30],
   direction: [c, -s, 0, s, c, 0, 0, 0, 1],
 } as const;
-const image = { size, data: Int16Array.from({ length: 60 }, (_, offset) => -offset) };
 const mask = maskOfVoxels([[2, 3, 1]], size);
 const interaction: Interaction = {
   kind: 'click',
@@ -34,34 +34,35 @@ const interaction: Interaction = {
   strokes: [{ closed: false, voxels: [[4, 1, 2]], points_mm: [[1, 2, 3]] }],
   marks: [],
 };
-const opening = { case: 'one', seed: 7, grid, image, mask, options: { gain: 2 } };
-const request = { step: 1, mask, interaction, undo: false };
-const clicked = {
-  refused: false,
-  mask: maskOfVoxels(
+const theCase = { name: 'one', grid, image, initial: mask };
+const open = (host: EditorHost) => openCase(host, theCase, { seed: 7, options: { gain: 2 } });
+const request = { step: 1, masks: asOnlyLabel(mask), label: 1, interaction, undo: false };
+const edited = (result: Mask, refused = false) => ({
+  masks: asOnlyLabel(result),
+  refused,
+  editorMs: expect.any(Number),
+});
+const clicked = edited(
+  maskOfVoxels(
     [
       [2, 3, 1],
       [4, 1, 2],
     ],
     size,
   ),
-};
+);
 
-const hosts: EditorHost[] = [];
-afterEach(async () => void (await Promise.all(hosts.splice(0).map((host) => host.stop()))));
-
-async function opened(spec: string, editMs = 60_000) {
-  const host = createHost(resolveEditor(spec, '.'), { editMs, openMs: 60_000 });
-  hosts.push(host);
-  expect(await host.open(opening), host.takeLog()).toBeNull();
-  return host;
+async function opened(spec: string, editMs?: number) {
+  const host = hostOf(spec, editMs);
+  const session = await open(host);
+  expect(session.message).toBeUndefined();
+  return { host, session };
 }
 
 describe("what a module's edit returns", () => {
   async function outcomeOf(edit: (...given: Parameters<EditorSession['edit']>) => unknown) {
     const host = inProcessHost({ name: 'test', accepts: ['click'], open: () => ({ edit }) } as Editor);
-    await host.open(opening);
-    return host.edit(request);
+    return (await open(host)).edit(request);
   }
 
   test.each<[string, Parameters<typeof outcomeOf>[0]]>([
@@ -72,7 +73,7 @@ describe("what a module's edit returns", () => {
   ])('%s is taken', async (_, edit) => expect(await outcomeOf(edit)).toEqual(clicked));
 
   test('a refusal keeps the mask, even one that was scribbled on', async () => {
-    expect(await outcomeOf((dense) => (dense.fill(1), 'refused'))).toEqual({ mask, refused: true });
+    expect(await outcomeOf((dense) => (dense.fill(1), 'refused'))).toEqual(edited(mask, true));
   });
 
   test.each([
@@ -95,24 +96,25 @@ test('a session that borrows the mask gets one array, which holds the mask of ea
     return 'refused' as const;
   };
   const host = inProcessHost({ name: 'test', accepts: ['click'], open: () => ({ borrowsMask: true, edit }) });
-  await host.open(opening);
-  for (const next of [mask, clicked.mask, emptyMask(size), mask]) await host.edit({ ...request, mask: next });
+  const session = await open(host);
+  for (const next of [mask, clicked.masks.get(1)!, emptyMask(size), mask])
+    await session.edit({ ...request, masks: asOnlyLabel(next) });
   expect(seen.map(({ set }) => set)).toEqual([[37], [37, 49], [], [37]]);
   expect(new Set(seen.map(({ array }) => array)).size).toBe(1);
 });
 
 test('a module gets the case, its slices and its options, and each step has its own log', async () => {
-  const host = await opened(
+  const { host, session } = await opened(
     moduleEditor(`console.log(opened.case, opened.seed, opened.options.gain, opened.imageView.get(1, 2, 1));
       console.log(context.step, context.undo, context.imageSlice.get(4, 2), opened.image.buffer.byteLength);
       if (context.undo) console.log('.'.repeat(2e6), 'end');
       return paint();`),
   );
-  expect(await host.edit(request)).toEqual(clicked);
+  expect(await session.edit(request)).toEqual(clicked);
   expect(host.takeLog()).toBe('one 7 2 -31\n1 false -49 120\n');
-  await host.edit({ ...request, step: 2, undo: true });
+  await session.edit({ ...request, step: 2, undo: true });
   expect(host.takeLog()).toMatch(/^\[\d+ earlier characters left out\]\n\.{15000,16000} end\n$/);
-  expect(await host.close()).toBeNull();
+  expect(await session.close()).toBeNull();
   expect(host.takeLog()).toBe('');
 });
 
@@ -121,12 +123,12 @@ test.each([
   ['export const editor = {};', /default export/],
   ["export default { name: 'a', accepts: 'sketch', open() {} };", /"accepts" must be a list/],
 ])('the module `%s` fails at hello', async (source, words) => {
-  const host = createHost(resolveEditor(fileWith('editor.ts', source), '.'), { editMs: 60_000, openMs: 60_000 });
+  const host = hostOf(fileWith('editor.ts', source));
   expect(await host.hello()).toMatchObject({ failure: 'editor-failed', message: expect.stringMatching(words) });
 });
 
 test('a program gets raw NRRD files in a private folder, which is removed', async () => {
-  const host = await opened(
+  const { host, session } = await opened(
     programEditor(`console.log('{"type":"progress"}'); console.error(JSON.stringify({ ...opened, undo: request.undo }));
       const bytes = fs.readFileSync(request.mask);
       bytes[bytes.length - 60 + 49] = 1;
@@ -135,7 +137,7 @@ test('a program gets raw NRRD files in a private folder, which is removed', asyn
       say({ type: 'done' });`),
   );
   expect(await host.hello()).toMatchObject({ name: 'test', version: null, accepts: ['click', 'scribble'] });
-  expect(await host.edit({ ...request, undo: true })).toEqual(clicked);
+  expect(await session.edit({ ...request, undo: true })).toEqual(clicked);
   const lines = host.takeLog().trim().split('\n');
   expect(lines).toContain('{"type":"progress"}');
   const seen = JSON.parse(lines.find((line) => line.includes('"open"'))!);
@@ -167,16 +169,16 @@ test.each([
     const source = `const { spawn } = process.getBuiltinModule('node:child_process');
     console.log('%d %d', process.pid, spawn('sleep', ['600'], { stdio: 'inherit' }).pid);
     ${fault}`;
-    const host = await opened(kind(source), failure === 'editor-timeout' ? 500 : 60_000);
-    expect(await host.edit(request)).toEqual({
+    const { host, session } = await opened(kind(source), failure === 'editor-timeout' ? 500 : 60_000);
+    expect(await session.edit(request)).toEqual({
       failure,
       message: expect.stringMatching(words),
       signal: /SIG\w+/.exec(fault)?.[0],
     });
     const pids = /^(\d+) (\d+)$/m.exec(host.takeLog())!.slice(1).map(Number);
     await until(() => !pids.some(isRunning));
-    expect(await host.close()).toBeNull();
-    expect(await host.open(opening)).toBeNull();
+    expect(await session.close()).toBeNull();
+    expect(await open(host)).not.toHaveProperty('failure');
   },
 );
 
@@ -192,13 +194,14 @@ test.each([
     'parent.mjs',
     `import { isMainThread, Worker } from 'node:worker_threads';
     import { createHost } from '${pathToFileURL(join(ROOT, 'dist/src/editing/create-host.js'))}';
+    import { openCase } from '${pathToFileURL(join(ROOT, 'dist/src/editing/open-case.js'))}';
     if (${inThread} && isMainThread) new Worker(new URL(import.meta.url));
     else {
       const host = createHost({ kind: 'module', path: process.env.EDITOR_PATH }, { editMs: 1e6, openMs: 1e6 });
-      const [opening, request] = ${JSON.stringify([opening, request])};
-      const mask = { size: opening.grid.size, runs: new Int32Array(0) };
-      await host.open({ ...opening, mask, image: { data: new Uint8Array(60) } });
-      await host.edit({ ...request, mask });
+      const [theCase, request] = ${JSON.stringify([theCase, request])};
+      const initial = { size: theCase.grid.size, runs: new Int32Array(0) };
+      const session = await openCase(host, { ...theCase, initial, image: { data: new Uint8Array(60) } }, { seed: 0 });
+      await session.edit({ ...request, masks: new Map([[1, initial]]) });
     }`,
   );
   const parent = spawn(process.execPath, [script], { env: { ...process.env, TMPDIR: temporary, EDITOR_PATH: editor } });
@@ -225,7 +228,7 @@ test('a command is split like a shell, but nothing is expanded', () => {
 
 describe.skipIf(!hasPython('numpy'))('the Python helper', () => {
   test('gives a class its arrays as [z, y, x], and keeps prints out of the protocol', async () => {
-    const host = await opened(
+    const { host, session } = await opened(
       pythonEditor(`
 import os
 from segsim_editor import REFUSED, serve
@@ -248,13 +251,13 @@ serve(Pencil, name="pencil", accepts=["click"], needs_image=True, options={"gain
       options: { gain: 1, fast: true },
       ranges: { gain: [0, 5] },
     });
-    expect(await host.edit(request)).toEqual(clicked);
+    expect(await session.edit(request)).toEqual(clicked);
     expect(host.takeLog()).toContain("-31 (2.5, 0.7, 0.5) (3, 5) {'gain': 2, 'fast': True}");
-    expect(await host.edit({ ...request, step: 2 })).toEqual({ mask, refused: true });
-    expect(await host.edit({ ...request, step: 3 })).toEqual({ mask: emptyMask(size), refused: false });
-    await host.open(opening);
+    expect(await session.edit({ ...request, step: 2 })).toEqual(edited(mask, true));
+    expect(await session.edit({ ...request, step: 3 })).toEqual(edited(emptyMask(size)));
+    const next = await open(host);
     expect(host.takeLog()).toContain('closing');
-    expect(await host.edit({ ...request, step: 4 })).toMatchObject({
+    expect(await next.edit({ ...request, step: 4 })).toMatchObject({
       message: expect.stringMatching(/shape \(5, 4, 3\)/),
     });
     expect(host.takeLog()).toContain('Traceback');

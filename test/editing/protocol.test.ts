@@ -38,6 +38,14 @@ test('a progress bar without a line end hides no answer', async () => {
   expect(said()).toEqual(['100%|##|']);
 });
 
+test('a log line that announces an answer does not count as a second one', async () => {
+  const announce =
+    "const type = request.step === 1 ? 'refused' : 'done'; console.log('sending', JSON.stringify({ type }));";
+  const answer = 'setTimeout(request.step === 1 ? () => say({ type }) : done, 100 * request.step);';
+  const { click } = await sessionOn(programEditor(`${PAINT} ${announce} ${answer}`));
+  expect([(await click(1)).refused, rowOf(await click(2))]).toEqual([true, { 1: [0, 2] }]);
+});
+
 test.each(['path.dirname(request.mask)', 'path.dirname(path.dirname(request.mask))'])(
   'an editor may clear away the folder %s',
   async (folder) => {
