@@ -76,8 +76,7 @@ const users = (text: string, earlier: string[] = []): string[] => [
   ...(/[/\\]|\.[cm]?[jt]s\b/i.test(text) ? [text] : text.split(/,\s*(?=[a-z])/i)),
 ];
 
-/** A command whose trials are not `scored` gets none of the flags that bear only on scores. */
-export function addSuiteFlags(command: Command, { steps = 20, scored = true, user = 'volume' } = {}): Command {
+export function addCaseAndEditorFlags(command: Command): Command {
   command
     .optionsGroup('One case, in place of a suite:')
     .option('--reference <file>', 'the right mask', ofOneCase)
@@ -89,7 +88,7 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
     .option('--channel <n>', 'the volume of a 4D image, from 0, or all', channel)
     .option('--initial <file>', 'the mask to correct (default: an empty one)', ofOneCase)
     .optionsGroup('Masks:');
-  addMaskOptions(command, { severalLabels: true })
+  return addMaskOptions(command, { severalLabels: true })
     .option('--together', 'correct all labels, or those that --label lists as in 1,2, in one trial')
     .option('--objects', 'make a case of each connected part of the reference')
     .addOption(
@@ -101,7 +100,7 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
     .optionsGroup('Editors:')
     .option(
       '--editor <[name=]spec>',
-      "a built-in's name, a module's path or exec:COMMAND; repeats (default: variational)",
+      "a built-in's name, a module's path, exec:COMMAND, nninteractive:URL, monailabel:URL or cvpr2025:COMMAND; repeats (default: variational)",
       repeated,
     )
     .option('--option <[editor.]option=value>', "set an editor's option; repeats", optionAssignment)
@@ -115,7 +114,24 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
       '--open-timeout <seconds>',
       'the time to start or open a case (default: 10 × --timeout, at least 30)',
       positiveNumber,
+    );
+}
+
+export function addScoreFlags(command: Command): Command {
+  return command
+    .option(
+      '--target <jaccard>',
+      'the overlap to which steps are counted (default: --stop-at, or 0.87)',
+      numberFrom(0, 1),
     )
+    .option('--tolerance <mm>', 'the tolerance of nsd (default: 2)', numberFrom(0))
+    .option('--oracle <model>', 'a learned oracle that accepts or rejects each step')
+    .option('--graphic-oracle <file>', 'a graphic oracle that accepts or rejects each step');
+}
+
+/** A command whose trials are not `scored` gets none of the flags that bear only on scores. */
+export function addSuiteFlags(command: Command, { steps = 20, scored = true, user = 'volume' } = {}): Command {
+  addCaseAndEditorFlags(command)
     .optionsGroup('Users:')
     .option(
       '--user <name[@mm]>',
@@ -144,17 +160,7 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
     )
     .option('--seed <n>', 'the seed, or several as in 1,2,3 (default: 0)', seeds)
     .option('--stop-at <jaccard>', 'stop a trial at this overlap', numberFrom(0, 1));
-  if (!scored) return command.optionsGroup('Options:');
-  return command
-    .option(
-      '--target <jaccard>',
-      'the overlap to which steps are counted (default: --stop-at, or 0.87)',
-      numberFrom(0, 1),
-    )
-    .option('--tolerance <mm>', 'the tolerance of nsd (default: 2)', numberFrom(0))
-    .option('--oracle <model>', 'a learned oracle that accepts or rejects each step')
-    .option('--graphic-oracle <file>', 'a graphic oracle that accepts or rejects each step')
-    .optionsGroup('Options:');
+  return (scored ? addScoreFlags(command) : command).optionsGroup('Options:');
 }
 
 function imagesOf(written: readonly string[] = []): string | Record<string, string> | undefined {
@@ -168,37 +174,50 @@ function imagesOf(written: readonly string[] = []): string | Record<string, stri
   throw new InputError({ problem: '--image is given twice', remedy });
 }
 
-function labelOf({ label = [], together }: SuiteFlags): SuiteOptions['label'] {
+function labelOf({ label = [], together }: Omit<SuiteFlags, 'seed'>): SuiteOptions['label'] {
   if (label.length <= 1) return label.at(0);
   if (together) return label;
   const remedy = '1+2 joins labels, "all" takes each in turn, and --together corrects several in one trial.';
   throw new InputError({ problem: '--label is given twice', remedy });
 }
 
-function casesOf({ reference, image, channel, initial }: SuiteFlags): SuiteOptions['cases'] {
+function casesOf({ reference, image, channel, initial }: Omit<SuiteFlags, 'seed'>): SuiteOptions['cases'] {
   if (reference !== undefined) return [{ reference, image: imagesOf(image), channel, initial }];
   if ((image ?? channel ?? initial) === undefined) return undefined;
   throw new InputError({ problem: '--image and --initial describe one case', remedy: 'Give its --reference too.' });
 }
 
-export function suiteOptionsOf(suite: string | undefined, flags: SuiteFlags): SuiteOptions {
-  const { together, objects, start, first, assume } = flags;
-  const { threshold, resample, views, steps, target, tolerance, timeout, oracle, alpha, beta, gamma } = flags;
-  const named = [...(flags.strategy ?? []), ...(flags.user ?? [])];
+type UserKeys = 'users' | 'first' | 'views' | 'weights' | 'time' | 'max_seconds' | 'stop_at' | 'seeds';
+
+/** The options that do not concern simulated users. */
+export function caseAndEditorOptionsOf(
+  suite: string | undefined,
+  flags: Omit<SuiteFlags, 'seed'>,
+): Omit<SuiteOptions, UserKeys> {
+  const { together, objects, start, assume, threshold, resample, steps, target, tolerance, timeout, oracle } = flags;
   return {
-    ...{ together, objects, start, first, assume },
+    ...{ suite, together, objects, start, assume, threshold, resample, steps, target, tolerance, timeout, oracle },
     label: labelOf(flags),
-    ...{ suite, threshold, resample, views, steps, target, tolerance, timeout, oracle },
     cases: casesOf(flags),
     seg_label: flags.segLabel,
     editors: flags.editor,
     options: { ...flags.option, ...flags.sweep },
+    open_timeout: flags.openTimeout,
+    graphic_oracle: flags.graphicOracle,
+  };
+}
+
+export function suiteOptionsOf(suite: string | undefined, flags: SuiteFlags): SuiteOptions {
+  const { first, views, alpha, beta, gamma } = flags;
+  const named = [...(flags.strategy ?? []), ...(flags.user ?? [])];
+  return {
+    ...caseAndEditorOptionsOf(suite, flags),
+    first,
+    views,
     users: named.length > 0 ? named : undefined,
     weights: { alpha, beta, gamma, view_reward: flags.viewReward },
     seeds: flags.seed,
     max_seconds: flags.maxSeconds,
     stop_at: flags.stopAt,
-    open_timeout: flags.openTimeout,
-    graphic_oracle: flags.graphicOracle,
   };
 }

@@ -5,6 +5,7 @@ import type { Case } from '../cases/case.js';
 import { gatherProblems } from '../cases/check.js';
 import { loadCase } from '../cases/load.js';
 import { onceEach, Problems } from '../cases/problems.js';
+import { RecentFiles } from '../cases/recent-files.js';
 import type { CaseSource } from '../cases/source.js';
 import { caseRecordOf, type CaseRecord } from '../runs/manifest.js';
 import { reloadCase } from '../runs/reload.js';
@@ -38,12 +39,13 @@ export async function checkCases(
   const records: CaseRecord[] = [];
   const [problems, warnOnce, kept] = [new Problems(), onceEach(warn), new Map<string, Case>()];
   const counted = new WeakSet<object>();
+  const recent = new RecentFiles();
   let bytes = 0;
   for (const [index, source] of sources.entries()) {
     // Generating a case never waits, and Ctrl-C is noticed only between turns.
     await nextTurn();
     signal?.throwIfAborted();
-    const theCase = await problems.attempt(() => loadCase(source, { warn: warnOnce }));
+    const theCase = await problems.attempt(() => loadCase(source, { warn: warnOnce, recent }));
     if (!theCase) {
       // Loading ends at a case's first problem, and its other files may have some too.
       await gatherProblems([source], problems, warnOnce);
@@ -51,12 +53,14 @@ export async function checkCases(
     }
     records.push(caseRecordOf(theCase, source));
     bytes += newBytesOf(theCase, counted);
-    if (index === 0 || bytes <= KEPT_BYTES) kept.set(source.name, theCase);
+    const sharesFirstImage = theCase.image !== null && theCase.image === kept.get(sources[0].name)?.image;
+    if (index === 0 || bytes <= KEPT_BYTES || sharesFirstImage) kept.set(source.name, theCase);
   }
   problems.throwAny();
   return {
     records,
-    take: async (index) => kept.get(records[index].name) ?? reloadCase(records[index], () => undefined),
+    take: async (index) =>
+      kept.get(records[index].name) ?? reloadCase(records[index], () => undefined, undefined, recent),
     kept: (name) => kept.get(name),
   };
 }

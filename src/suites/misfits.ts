@@ -79,8 +79,20 @@ function stepWarnings(
   });
 }
 
+/** The radiology app resamples scribbles to 2.5 mm, which loses most of a line that is one voxel wide. */
+const brushWarnings = ({ editors }: Plan): string[] =>
+  editors
+    .filter(
+      ({ launch, info, options }) => 'model' in launch && info?.accepts.includes('scribble') && !('brush' in options),
+    )
+    .map(
+      ({ name }) =>
+        `the editor ${name} gets scribbles one voxel wide, which MONAI Label's own models mostly lose. Try --option brush=5.`,
+    );
+
 /** What does not stop the run, but is unlikely to be meant. */
 export const misfitWarnings = (plan: Plan, users: readonly User[], cases: readonly CaseRecord[]): string[] => [
   ...maskWarnings(plan, cases),
+  ...brushWarnings(plan),
   ...stepWarnings(plan, users, cases),
 ];

@@ -9,11 +9,13 @@ import { trialCount, type RunSettings } from '../runs/manifest.js';
 import { usersOfEntry } from '../user/entries.js';
 import type { UserSpec } from '../user/named.js';
 import { gateSchema, requireNamesOf, type Margins, type Requirement } from './gate-keys.js';
+import type { EditorInfo, EditorLaunch } from '../editing/host.js';
 import { Hosts } from '../editing/hosts.js';
 import { DEFAULT_SETTINGS } from '../runs/settings.js';
 import type { OracleFiles } from '../simulation/oracle-panel.js';
 import { defaultUserFor } from './default-user.js';
 import { planEditors, requireDistinct, type OptionOverrides, type PlannedEditor } from './plan-editors.js';
+import { moveServerLogs, runningServers } from './servers.js';
 import { readSuite, suiteSchema, type Suite, type SuiteInput } from './suite.js';
 
 const MAX_TRIALS = 1_000_000;
@@ -118,31 +120,48 @@ const blaming =
     throw new InputError(error.problems.map((problem) => ({ ...problem, file: problem.file ?? file })));
   };
 
+/** On a queue, only the workers need an editor's script, or a way to its server. */
+async function greet(hosts: Hosts, launch: EditorLaunch, isQueued: boolean): Promise<EditorInfo | null> {
+  try {
+    return await hosts.greet(launch, (failure) => {
+      if (!isQueued) requireScript(launch);
+      hosts.warn(failure);
+    });
+  } catch (error) {
+    if (!isQueued || !(error instanceof InputError)) throw error;
+    hosts.warn(error.message);
+    return null;
+  }
+}
+
 /** Plans a run and lends it to `use`, with the hosts in which its editors already run. They end when `use` does. */
 export async function withPlan<Result>(
-  options: SuiteOptions,
+  options: SuiteOptions & { readonly out?: string },
   use: (plan: Plan, hosts: Hosts) => Promise<Result>,
-  { defaultUser = 'volume', heedsRequire = true, isQueued = false } = {},
+  { defaultUser = 'volume', defaultSteps = DEFAULT_SETTINGS.steps, heedsRequire = true, isQueued = false } = {},
 ): Promise<Result> {
   const { suite, baseOf } = merged(options);
   const fileOf = (key: 'oracle' | 'graphic_oracle'): string | undefined =>
     suite[key] && resolve(baseOf(key), suite[key]);
-  const [settings, seeds] = [settingsOf(suite), suite.seeds ?? [suite.seed ?? 0]];
+  const [settings, seeds] = [settingsOf({ steps: defaultSteps, ...suite }), suite.seeds ?? [suite.seed ?? 0]];
   const planUsers = (entries: UserEntries): Promise<UserSpec[]> =>
     usersOf(entries, suite, baseOf('users')).catch(blaming(options.users ? undefined : options.suite));
   const namedUsers = suite.users && (await planUsers(suite.users));
   requireDistinct('seeds', seeds, 'List each seed once.');
-  const cases = await casesOf(suite, baseOf('cases'), options);
   const hosts = new Hosts({ editMs: settings.timeoutMs, openMs: settings.openTimeoutMs }, options.warn ?? console.warn);
+  const entries = suite.editors ?? ['variational'];
+  const blameEditors = blaming(
+    options.editors || Object.keys(options.options ?? {}).length > 0 ? undefined : options.suite,
+  );
+  let editors: PlannedEditor[] = [];
   try {
-    const entries = suite.editors ?? ['variational'];
-    const editors = await planEditors(entries, baseOf('editors'), options.options ?? {}, (launch) =>
-      hosts.greet(launch, (failure) => {
-        // On a queue, only the workers need the script.
-        if (!isQueued) requireScript(launch);
-        (options.warn ?? console.warn)(failure);
-      }),
-    ).catch(blaming(options.editors || Object.keys(options.options ?? {}).length > 0 ? undefined : options.suite));
+    // Finding the cases may take long, and a server that is away is reported at once.
+    for (const launch of isQueued ? [] : runningServers(entries, baseOf('editors')))
+      await hosts.reach(launch).catch(blameEditors);
+    const cases = await casesOf(suite, baseOf('cases'), options);
+    editors = await planEditors(entries, baseOf('editors'), options.options ?? {}, (launch) =>
+      greet(hosts, launch, isQueued),
+    ).catch(blameEditors);
     const users = namedUsers ?? (await planUsers([defaultUserFor(editors, defaultUser)]));
     if (trialCount({ cases, editors, users, seeds }) > MAX_TRIALS) {
       throw new InputError({
@@ -164,5 +183,6 @@ export async function withPlan<Result>(
     return await use({ cases, editors, users, seeds, settings, oracles, gate, require }, hosts);
   } finally {
     await hosts.stop();
+    if (options.out !== undefined) moveServerLogs(editors, options.out);
   }
 }

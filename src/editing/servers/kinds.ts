@@ -25,6 +25,7 @@ function serverLaunch<Kind extends string>(
 /** A server may have one GPU, so one trial at a time goes to it. */
 const serverTraits = {
   defaultJobs: 1,
+  adaptsModel: true,
   describe: ({ address }: ServerLaunch): string => address,
   replay: ({ server }: ServerLaunch, spec: string) => ({ spec, folder: server && relative('.', server.cwd) }),
 };
@@ -49,6 +50,7 @@ export const monaiLabelKind: EditorKind<MonaiLabelLaunch> = {
 
 export const entryKind: EditorKind<EntryLaunch> = {
   ...commandTraits,
+  adaptsModel: true,
   resolve(spec, cwd, { options = {} }) {
     const command = commandAfter('cvpr2025:', spec, cwd);
     if (command) requireOptions(options);

@@ -37,7 +37,7 @@ export async function reachServer(
     if (!(error instanceof ProgramFailure)) throw error;
     const remedy =
       error instanceof ServerAway || error.timedOut
-        ? 'Start the server, or check the address.'
+        ? 'Start the server, wait until it is free, or check the address.'
         : 'Check the address, and which server listens there.';
     throw new InputError({ problem: `${kind}:${address} cannot be tested: ${error.message}`, remedy });
   }

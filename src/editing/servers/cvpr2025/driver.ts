@@ -9,6 +9,7 @@ import type { SessionRequest, Timeouts } from '../../host.js';
 import { fromLabelArray } from '../../../formats/label-array.js';
 import type { Log } from '../../log.js';
 import { ProgramFailure } from '../../program.js';
+import { promptsSoFar } from '../../prompts.js';
 import type { EntryLaunch } from '../launch.js';
 import { imageOf } from '../scan.js';
 import { promptArrays, scanArrays, type Round } from './inputs.js';
@@ -52,11 +53,10 @@ export function start(launch: EntryLaunch, timeouts: Timeouts, log: Log): Driver
     const { size } = request.grid;
     const scan = scanArrays(imageOf(request), request.grid, request.options);
     const mostBytes = MOST_BYTES_PER_VOXEL * voxelsIn(size) + 2 ** 20;
-    const interactions: Interaction[] = [];
+    let interactions: Interaction[] = [];
     return {
       async edit({ masks, interaction, undo }) {
-        if (undo) interactions.pop();
-        interactions.push(interaction);
+        interactions = promptsSoFar(interactions, interaction, { undo });
         if (isRemovingBox(interaction)) return 'refused';
         if (!endsRound(interaction)) return masks;
         const { classes, arrays } = promptArrays(roundsOf(interactions.filter((each) => !isRemovingBox(each))), masks);

@@ -7,6 +7,7 @@ import { maskOfLabel, ONLY_LABEL, type LabelMasks } from '../../../volume/label-
 import { isEmpty } from '../../../volume/mask.js';
 import type { EditorOptions, Interaction } from '../../contract.js';
 import { toLabelArray } from '../../../formats/label-array.js';
+import { intensityWindow } from '../../prompts.js';
 import { numberArray, objectArray } from './npz.js';
 import { levelAndWidth } from './options.js';
 import type { Picklable } from './pickle.js';
@@ -14,20 +15,17 @@ import type { Picklable } from './pickle.js';
 /** The interactions for which the entry is run once. */
 export type Round = readonly Interaction[];
 
-/** The intensities that become 0 and 255. */
-function limitsOf(data: VoxelArray, window: string): number[] {
-  const [level, width] = levelAndWidth(window);
-  if (width) return [level - width / 2, level + width / 2];
+/** The level and the width of the window from the 0.5th to the 99.5th percentile. */
+function autoWindow(data: VoxelArray): number[] {
   const sorted = data.toSorted();
-  return [0.005, 0.995].map((share) => quantileByRank(sorted.length, share, (rank) => sorted[rank]));
+  const [low, high] = [0.005, 0.995].map((share) => quantileByRank(sorted.length, share, (rank) => sorted[rank]));
+  return [(low + high) / 2, high - low || 1];
 }
 
 function windowed(data: VoxelArray, window: string): VoxelArray {
   if (window === 'none') return data;
-  const [low, high] = limitsOf(data, window);
-  const bytes = new Uint8ClampedArray(data.length);
-  for (let at = 0; at < data.length; at++) bytes[at] = (255 * (data[at] - low)) / (high - low);
-  return new Uint8Array(bytes.buffer);
+  const [level, width] = window === 'auto' ? autoWindow(data) : levelAndWidth(window);
+  return new Uint8Array(intensityWindow(data, level, width).map((share) => Math.round(255 * share)));
 }
 
 /** The arrays that are the same in every round. */

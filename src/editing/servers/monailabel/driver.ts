@@ -4,6 +4,7 @@ import { infoOf, type Driver } from '../../driver.js';
 import type { Timeouts } from '../../host.js';
 import type { Hosts } from '../../hosts.js';
 import type { Log } from '../../log.js';
+import { promptsSoFar } from '../../prompts.js';
 import type { MonaiLabelLaunch } from '../launch.js';
 import { Link } from '../link.js';
 import { reachServer } from '../reach.js';
@@ -28,17 +29,17 @@ export function start(launch: MonaiLabelLaunch, timeouts: Timeouts, log: Log): D
         needsImage: true,
         labels: model.type === 'deepedit',
         takesMask: false,
-        options: { model: model.name, label: '' },
+        options: { model: model.name, label: '', brush: 0 },
+        ranges: { brush: [0, 50] },
       });
     },
     async open(request) {
       const prompt = PROMPTERS[model.type](model, request, String(request.options.label) || undefined);
       const infer = await inferenceOn(link, model.name, inCommonType(imageOf(request)), request.grid);
-      const interactions: Interaction[] = [];
+      let interactions: Interaction[] = [];
       return {
         edit({ masks, interaction, undo }) {
-          if (undo) interactions.pop();
-          interactions.push(interaction);
+          interactions = promptsSoFar(interactions, interaction, { undo });
           return prompt(interactions, masks, infer);
         },
         close: () => link.giveBack(),

@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { onFile } from '../../../base/files.js';
 import { InputError } from '../../../base/input-error.js';
 import { readNrrdLabels } from '../../../formats/exchange.js';
-import { niftiHeader } from '../../../formats/nifti.js';
+import { niftiHeader } from '../../../formats/nifti/write.js';
 import { typeOf } from '../../../formats/stored-voxels.js';
 import { voxelsIn, type Grid } from '../../../volume/grid.js';
 import type { VoxelArray } from '../../../volume/image.js';

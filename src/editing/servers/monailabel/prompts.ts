@@ -59,9 +59,12 @@ const deepgrow: PrompterFor =
   };
 
 const scribbles: PrompterFor =
-  ({ labels }, { grid }) =>
+  ({ labels }, { grid, options }) =>
   async (interactions, masks, infer) => {
-    const map = scribbleMap(interactions, maskOfLabel(masks, ONLY_LABEL), grid, Math.max(labels.size, 1) + 1);
+    const map = scribbleMap(interactions, maskOfLabel(masks, ONLY_LABEL), grid, {
+      background: Math.max(labels.size, 1) + 1,
+      brushMm: Number(options.brush),
+    });
     return map ? asOnlyLabel(unionOfAll([...(await infer({}, map)).values()], grid.size)) : 'refused';
   };
 

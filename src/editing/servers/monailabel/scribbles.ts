@@ -4,9 +4,10 @@ import { growBox, wholeBox } from '../../../volume/box.js';
 import { boxMask, fromDense, toDense } from '../../../volume/dense.js';
 import { perAxis, type Grid } from '../../../volume/grid.js';
 import { subtract, union } from '../../../volume/mask-algebra.js';
-import { boundingBox, emptyMask, isEmpty, maskOfVoxels, type Mask } from '../../../volume/mask.js';
+import { boundingBox, emptyMask, isEmpty, type Mask } from '../../../volume/mask.js';
 import type { Interaction, LabelArray } from '../../contract.js';
 import { toLabelArray } from '../../../formats/label-array.js';
+import { gestureMask } from '../../prompts.js';
 
 /** The voxels that are at least half as deep in a mask as the deepest. */
 function coreOf(mask: Mask, { spacingMm }: Grid): Mask {
@@ -42,14 +43,13 @@ export function scribbleMap(
   interactions: readonly Interaction[],
   mask: Mask,
   grid: Grid,
-  background: number,
+  { background, brushMm }: { background: number; brushMm: number },
 ): LabelArray | null {
   let [inside, outside] = [emptyMask(grid.size), emptyMask(grid.size)];
-  for (const { intent, strokes } of interactions) {
-    const drawn = maskOfVoxels(
-      strokes.flatMap(({ voxels }) => voxels),
-      grid.size,
-    );
+  for (const interaction of interactions) {
+    const { intent } = interaction;
+    const { data, ...box } = gestureMask(interaction, { size: grid.size, spacing: grid.spacingMm }, brushMm);
+    const drawn = fromDense(data, grid.size, box);
     inside = (intent === 'add' ? union : subtract)(inside, drawn);
     outside = (intent === 'add' ? subtract : union)(outside, drawn);
   }

@@ -1,11 +1,9 @@
 // Interactions as nnInteractive's prompts. The image is uploaded as (z, y, x), so every coordinate is reversed.
-import { fillPolygons } from '../../../kernels/fill-polygons.js';
 import { boxAround, type Box } from '../../../volume/box.js';
-import { offsetOf, perAxis, voxelsIn, type Voxel } from '../../../volume/grid.js';
-import { pixelOf, voxelInSlice } from '../../../volume/view.js';
+import type { GridSize } from '../../../volume/grid.js';
 import type { Gesture, Interaction } from '../../contract.js';
-import type { Call } from '../http.js';
-import { jsonBody } from '../http.js';
+import { gestureMask } from '../../prompts.js';
+import { jsonBody, type Call } from '../http.js';
 import { packArray } from './array.js';
 import type { Capabilities } from './capabilities.js';
 
@@ -40,28 +38,7 @@ export function callOf({ route, fields, array }: Prompt): Call {
 const rangesOf = ({ start, size }: Box): number[][] =>
   start.map((first, axis) => [first, first + size[axis]]).reverse();
 
-/** The strokes' voxels, and for a lasso those within them, as 0 and 1 in the box around them. */
-function drawing({ kind, strokes, view, slice }: Interaction): { box: Box; data: Uint8Array } {
-  const voxels = strokes.flatMap((stroke) => stroke.voxels);
-  const box = boxAround(voxels);
-  const data = new Uint8Array(voxelsIn(box.size));
-  const set = (voxel: Voxel): void => {
-    data[
-      offsetOf(
-        perAxis((axis) => voxel[axis] - box.start[axis]),
-        box.size,
-      )
-    ] = 1;
-  };
-  voxels.forEach(set);
-  const outlines = kind === 'lasso' ? strokes.map((stroke) => stroke.voxels.map((voxel) => pixelOf(voxel, view))) : [];
-  fillPolygons(outlines, (v, firstU, endU) => {
-    for (let u = firstU; u < endU; u++) set(voxelInSlice([u, v], view, slice));
-  });
-  return { box, data };
-}
-
-export function promptsOf(interaction: Interaction): Prompt[] {
+export function promptsOf(interaction: Interaction, size: GridSize): Prompt[] {
   const { kind, intent, strokes } = interaction;
   const include_interaction = intent === 'add';
   if (kind === 'click') {
@@ -76,7 +53,7 @@ export function promptsOf(interaction: Interaction): Prompt[] {
       fields: { bbox_coords: rangesOf(boxAround(voxels)), include_interaction },
     }));
   }
-  const { box, data } = drawing(interaction);
+  const { data, ...box } = gestureMask(interaction, { size, spacing: [1, 1, 1] });
   const fields = { include_interaction, interaction_bbox: rangesOf(box) };
   return [{ route: `/add_${kind}_interaction`, fields, array: packArray(data, box.size.toReversed()) }];
 }

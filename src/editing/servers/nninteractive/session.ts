@@ -58,7 +58,7 @@ export class Session {
     if (undo) await this.undo();
     const isStale = this.capabilities.supports_initial_label && !sameMask(this.copy, mask);
     if (this.held !== label || isStale) await this.load(label, mask, askToEdit);
-    const prompts = promptsOf(interaction);
+    const prompts = promptsOf(interaction, mask.size);
     for (const prompt of prompts) await this.send(prompt, askToEdit);
     this.steps.push({ label, prompts });
     return withLabel(masks, label, this.copy);
