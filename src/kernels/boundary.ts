@@ -1,14 +1,26 @@
+import { voxelsIn } from '../volume/grid.js';
 import { scratchRuns, subtract } from '../volume/mask-algebra.js';
 import type { Mask } from '../volume/mask.js';
+import { erodedByBits } from './bit-erosion.js';
 
 /** Which face neighbours count: all six, or the four within each slice across z. */
 export type Reach = 'volume' | 'slice';
 
-/**
- * The voxels whose face neighbours are all in the mask. Off the grid is outside; an axis of length 1 has none.
- * One merge of each run with the rows before, after, below and above it. O(runs).
- */
-export function interior({ size, runs }: Mask, reach: Reach = 'volume'): Mask {
+/** The voxels whose face neighbours are all in the mask. Off the grid is outside; an axis of length 1 has none. */
+export const interior = (mask: Mask, reach: Reach = 'volume'): Mask =>
+  isRagged(mask) ? erodedByBits(mask, reach === 'volume', 'interior') : mergedInterior(mask, reach);
+
+/** The voxels of the mask that are not in its interior. */
+export const boundary = (mask: Mask, reach: Reach = 'volume'): Mask =>
+  isRagged(mask) ? erodedByBits(mask, reach === 'volume', 'boundary') : subtract(mask, mergedInterior(mask, reach));
+
+/** Bits are quicker than runs where the grid has fewer voxels than this for each run. */
+const VOXELS_PER_RUN = 48;
+
+const isRagged = ({ size, runs }: Mask): boolean => (VOXELS_PER_RUN * runs.length) / 2 > voxelsIn(size);
+
+/** One merge of each run with the rows before, after, below and above it. O(runs). */
+function mergedInterior({ size, runs }: Mask, reach: Reach): Mask {
   const [nx, ny, nz] = size;
   const inset = nx > 1 ? 1 : 0;
   const toRow = ny > 1 ? nx : 0;
@@ -51,6 +63,3 @@ export function interior({ size, runs }: Mask, reach: Reach = 'volume'): Mask {
   }
   return { size, runs: out.slice(0, length) };
 }
-
-/** The voxels of the mask that are not in its interior. O(runs). */
-export const boundary = (mask: Mask, reach: Reach = 'volume'): Mask => subtract(mask, interior(mask, reach));

@@ -78,18 +78,22 @@ function joinNeighbours(
   from: number,
   shift: number,
 ): void {
-  for (let i = first, j = from; i < end; i += 2) {
-    const start = runs[i] - shift;
+  // The pairs are listed without a branch, which noise would defeat, and joined afterwards.
+  const pairs = scratchRuns(2 * (end - from) + 2);
+  let length = 0;
+  for (let i = first, j = from; i < end; ) {
     const stop = runs[i + 1] - shift;
-    while (runs[j + 1] <= start) j += 2;
-    if (runs[j] >= stop) continue;
-    let root = rootOf(parent, i >> 1);
-    for (let k = j; runs[k] < stop; k += 2) {
-      const other = rootOf(parent, k >> 1);
-      const lower = Math.min(root, other);
-      parent[root] = parent[other] = lower;
-      root = lower;
-    }
+    pairs[length] = i >> 1;
+    pairs[length + 1] = j >> 1;
+    length += (((runs[j] - stop) & (runs[i] - shift - runs[j + 1])) >>> 31) << 1;
+    const isBehind = ((runs[j + 1] - stop) >>> 31) << 1;
+    j += isBehind;
+    i += 2 - isBehind;
+  }
+  for (let pair = 0; pair < length; pair += 2) {
+    const a = rootOf(parent, pairs[pair]);
+    const b = rootOf(parent, pairs[pair + 1]);
+    parent[a] = parent[b] = b + ((a - b) & ((a - b) >> 31));
   }
 }
 
@@ -101,7 +105,12 @@ export function rootOf(parent: Int32Array, run: number): number {
 /** Turns a union-find forest, in which the lower index is the root, into labels. */
 export function labelsOfForest({ runs }: Mask, parent: Int32Array): RunLabels {
   let count = 0;
-  for (let run = 0; run < parent.length; run++) parent[run] = parent[run] === run ? count++ : parent[parent[run]];
+  for (let run = 0; run < parent.length; run++) {
+    const above = parent[run];
+    parent[run] = count;
+    parent[run] = parent[above];
+    count += 1 - ((above - run) >>> 31);
+  }
   const [voxels, firsts] = [new Int32Array(count), new Int32Array(count)];
   for (let run = parent.length - 1; run >= 0; run--) {
     voxels[parent[run]] += runs[2 * run + 1] - runs[2 * run];

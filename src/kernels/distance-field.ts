@@ -13,8 +13,10 @@ interface Table {
   readonly squared: Float64Array;
 }
 
-/** A slice is transformed once its searches have visited this many rows for each voxel that the transform visits. */
-const ROWS_PER_VOXEL = 0.2;
+/** A slice is transformed where its searches would visit this many rows for each voxel that the transform visits. */
+const ROWS_PER_VOXEL = 0.5;
+/** So many searches, spread over a slice, tell what all of them would cost. */
+const SAMPLES = 12;
 /** A kept table reaches this far beyond the voxels that were asked for, since the next edit is probably near. */
 const MARGIN = [8, 8, 0] as const;
 /** For all fields of a thread together, so that a hundred labels need no more memory than one. */
@@ -81,7 +83,8 @@ export class DistanceField {
       if (values.length < count) values = new Float64Array(2 * count);
       let table = this.tables.get(z);
       if (table && covers(table.box, box)) lookUp(part, table, values);
-      else if (!this.search(part, box, values)) {
+      else if (!this.search(part, box, count, values)) {
+        this.rowsSpent[z] = 0;
         const wanted = keepsTables ? growBox(joinBoxes([box, table?.box ?? box]), MARGIN, from.size) : box;
         if (!keepsTables && spare.length === 0) spare = new Float64Array(area);
         table = { box: wanted, squared: keepsTables ? new Float64Array(voxelsIn(wanted.size)) : spare };
@@ -93,21 +96,24 @@ export class DistanceField {
     }
   }
 
-  /** Searches from each voxel of one slice. It gives up, and returns false, where a transform would be quicker. */
-  private search({ size: [nx, ny], runs }: Mask, box: Box, out: Float64Array): boolean {
+  /** Searches from the `count` voxels of one slice. It gives up, and returns false, where a transform would be quicker. */
+  private search({ size: [nx, ny], runs }: Mask, box: Box, count: number, out: Float64Array): boolean {
     const { nearest, rowsSpent } = this;
     const z = box.start[2];
     const before = nearest.rowsSearched;
-    let most = this.fewestRows;
+    const isTooSlow = (rows: number): boolean =>
+      nearest.rowsSearched > this.fewestRows && rowsSpent[z] + rows > ROWS_PER_VOXEL * this.costOfTransform(box);
+
+    for (let sample = 1; sample <= SAMPLES && count > 4 * SAMPLES; sample++) {
+      const start = runs[2 * Math.floor((((sample * 0.618) % 1) * runs.length) / 2)];
+      nearest.squaredFrom(start % nx, ((start / nx) | 0) - z * ny, z);
+      if (isTooSlow(((nearest.rowsSearched - before) * count) / SAMPLES)) return false;
+    }
     for (let i = 0, at = 0; i < runs.length; i += 2) {
       const row = (runs[i] / nx) | 0;
       for (let x = runs[i] - row * nx, end = runs[i + 1] - row * nx; x < end; x++) {
         out[at++] = nearest.squaredFrom(x, row - z * ny, z);
-        if (nearest.rowsSearched <= most) continue;
-        most = before + ROWS_PER_VOXEL * this.costOfTransform(box) - rowsSpent[z];
-        if (nearest.rowsSearched <= most) continue;
-        rowsSpent[z] = 0;
-        return false;
+        if (at % 16 === 1 && isTooSlow(nearest.rowsSearched - before)) return false;
       }
     }
     rowsSpent[z] += nearest.rowsSearched - before;

@@ -47,7 +47,7 @@ function transformAlong(axis: Axis, squared: Float64Array, size: GridSize, spaci
         heights[count] = squared[first + i * stride];
         if (heights[count] !== Infinity) apexes[count++] = i;
       }
-      envelope.set(apexes, heights, 0, count);
+      envelope.set(apexes, 0, heights, 0, count);
       envelope.write(0, length, squared, first, stride);
     }
   }

@@ -1,61 +1,73 @@
-/** Parabolas that tie within this many voxels are all tried, so that the least wins to the last bit, as in a search. */
+/** A parabola that misses the envelope by less than this, in squared voxels, stays: rounding may make it the least. */
 const TIE = 1e-7;
 
 /**
- * The lower envelope of the parabolas along one line of voxels (Felzenszwalb and Huttenlocher, 2012). A parabola's
- * value at a voxel is its height plus the squared distance in mm² to its apex. O(1) a parabola or voxel; no allocation.
+ * The lower envelope of the parabolas along one line of voxels (Felzenszwalb and Huttenlocher, 2012), found as a convex
+ * hull, which needs no division. A parabola's value at a voxel is its height plus the squared distance in mm² to its
+ * apex. The least value is exact to the last bit, as in a search. O(1) a parabola or voxel; no allocation.
  */
 export class Envelope {
-  private readonly apex: Int32Array;
+  private readonly apex: Float64Array;
   private readonly height: Float64Array;
-  /** The place from which each parabola is the lowest. */
-  private readonly from: Float64Array;
+  /** Each parabola's value at voxel 0, in squared voxels. The envelope is the lower hull of these over the apexes. */
+  private readonly lifted: Float64Array;
   private top = -1;
 
   constructor(
     mostParabolas: number,
     private readonly spacingMm: number,
   ) {
-    this.apex = new Int32Array(mostParabolas);
-    this.height = new Float64Array(mostParabolas);
-    this.from = new Float64Array(mostParabolas + 1);
+    this.apex = new Float64Array(mostParabolas + 1);
+    this.height = new Float64Array(mostParabolas + 1);
+    this.lifted = new Float64Array(mostParabolas);
   }
 
-  /** Takes the parabolas from index `first` up to `end`, whose apexes rise and whose heights are finite. */
-  set(apexes: Int32Array, heights: Float64Array, first: number, end: number): void {
-    const { apex, height, from } = this;
-    const weight = this.spacingMm * this.spacingMm;
+  /** Takes `count` parabolas, whose apexes rise from `apexes[first]`, and whose finite heights start at `heights[at]`. */
+  set(apexes: Int32Array, first: number, heights: Float64Array, at: number, count: number): void {
+    const { apex, height, lifted } = this;
+    const perMm2 = 1 / (this.spacingMm * this.spacingMm);
     let top = -1;
-    for (let i = first; i < end; i++) {
-      const at = apexes[i];
-      const value = heights[i];
-      let crossing = -Infinity;
-      for (; top >= 0; top--) {
-        crossing = ((value - height[top]) / (weight * (at - apex[top])) + at + apex[top]) / 2;
-        if (crossing > from[top] - TIE) break;
+    for (let i = 0; i < count; i++) {
+      const place = apexes[first + i];
+      const value = heights[at + i];
+      const lift = value * perMm2 + place * place;
+      for (; top > 0; top--) {
+        const left = apex[top - 1];
+        const base = lifted[top - 1];
+        if ((lifted[top] - base - TIE) * (place - left) <= (lift - base) * (apex[top] - left)) break;
       }
-      apex[++top] = at;
+      apex[++top] = place;
       height[top] = value;
-      from[top] = crossing;
+      lifted[top] = lift;
     }
-    from[top + 1] = Infinity;
+    height[top + 1] = Infinity;
     this.top = top;
   }
 
   /** Writes its values at the voxels from `first` up to `end`, starting at `out[at]`. Without a parabola, nothing. */
   write(first: number, end: number, out: Float64Array, at: number, stride: number): void {
-    const { apex, height, from, spacingMm } = this;
+    const { apex, height, spacingMm } = this;
     if (this.top < 0) return;
-    for (let i = first, k = 0; i < end; i++, at += stride) {
-      while (from[k + 1] < i - TIE) k++;
-      const toApexMm = (i - apex[k]) * spacingMm;
-      let least = toApexMm * toApexMm + height[k];
-      for (let tied = k + 1; from[tied] < i + TIE; tied++) {
-        const stepMm = (i - apex[tied]) * spacingMm;
-        const value = stepMm * stepMm + height[tied];
-        if (value < least) least = value;
+    // The next parabola gains at least twice this at each voxel, so once it is this near, the last is done with.
+    const nearMm2 = 0.5 * spacingMm * spacingMm;
+    let k = 0;
+    let ownApex = apex[0];
+    let ownHeight = height[0];
+    let nextApex = apex[1];
+    let nextHeight = height[1];
+    for (let i = first; i < end; i++, at += stride) {
+      let own = square((i - ownApex) * spacingMm) + ownHeight;
+      let least = own;
+      for (let next; (next = square((i - nextApex) * spacingMm) + nextHeight) <= own + nearMm2; own = next) {
+        if (next < least) least = next;
+        ownApex = nextApex;
+        ownHeight = nextHeight;
+        nextApex = apex[++k + 1];
+        nextHeight = height[k + 1];
       }
       out[at] = least;
     }
   }
 }
+
+const square = (value: number): number => value * value;

@@ -1,5 +1,6 @@
 import type { Mask } from '../volume/mask.js';
 import { inViewOrder, type View } from '../volume/view.js';
+import { betweenEnds, lowestBit } from './bit-erosion.js';
 
 /** A mask with its axes in a view's order (u, v, across), so that the view's slices lie across z. O(surface). */
 export function reslice(mask: Mask, view: View): Mask {
@@ -7,18 +8,27 @@ export function reslice(mask: Mask, view: View): Mask {
   return { size: inViewOrder(mask.size, view), runs: view === 'coronal' ? coronalRuns(mask) : sagittalRuns(mask) };
 }
 
-/** The runs stay whole; a stable counting sort by y puts them in order. */
+/** The runs stay whole; a stable counting sort by y puts their rows in order. */
 function coronalRuns({ size: [nx, ny, nz], runs }: Mask): Int32Array {
   const next = new Int32Array(ny + 1);
-  for (let i = 0; i < runs.length; i += 2) next[(((runs[i] / nx) | 0) % ny) + 1] += 2;
+  for (let i = 0; i < runs.length; ) {
+    const row = (runs[i] / nx) | 0;
+    const first = i;
+    while (i < runs.length && runs[i] < (row + 1) * nx) i += 2;
+    next[(row % ny) + 1] += i - first;
+  }
   for (let y = 0; y < ny; y++) next[y + 1] += next[y];
   const out = new Int32Array(runs.length);
-  for (let i = 0; i < runs.length; i += 2) {
+  for (let i = 0; i < runs.length; ) {
     const row = (runs[i] / nx) | 0;
     const y = row % ny;
     const shift = nx * (((row / ny) | 0) + nz * y - row);
-    out[next[y]++] = runs[i] + shift;
-    out[next[y]++] = runs[i + 1] + shift;
+    let at = next[y];
+    for (; i < runs.length && runs[i] < (row + 1) * nx; i += 2) {
+      out[at++] = runs[i] + shift;
+      out[at++] = runs[i + 1] + shift;
+    }
+    next[y] = at;
   }
   return out;
 }
@@ -52,11 +62,10 @@ function sortFaces({ size: [nx, ny, nz], runs }: Mask, next: Int32Array, out: In
       let bits = ends[word];
       if ((bits | carry) === 0) continue;
       ends[word] = 0;
-      for (let shift = 1; shift < 32; shift *= 2) bits ^= bits << shift;
-      bits ^= carry;
-      carry = bits >> 31;
+      bits = betweenEnds(bits, carry);
+      carry = bits >>> 31;
       for (; bits !== 0; bits &= (bits - 1) | 0) {
-        const x = 32 * word + 31 - Math.clz32(bits & (-bits | 0));
+        const x = 32 * word + lowestBit(bits);
         const at = next[x]++;
         if (out) out[at] = row + ny * nz * x;
       }

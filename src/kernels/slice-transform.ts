@@ -64,11 +64,12 @@ export class SliceTransform {
     if (this.inPlanes.length < planes * height) this.inPlanes = new Float64Array(planes * height);
     this.moveTo(z);
     for (let plane = 0; plane < planes; plane++) {
-      alongY.set(columnY, alongZ, planeStarts[plane], planeStarts[plane + 1]);
+      const first = planeStarts[plane];
+      alongY.set(columnY, first, alongZ, first, planeStarts[plane + 1] - first);
       alongY.write(y0, y0 + height, this.inPlanes, plane, planes);
     }
     for (let row = 0; row < height; row++) {
-      alongX.set(planeX, this.inPlanes.subarray(row * planes), 0, planes);
+      alongX.set(planeX, 0, this.inPlanes, row * planes, planes);
       alongX.write(x0, x0 + width, out, row * width, 1);
     }
   }

@@ -1,13 +1,10 @@
 import { chosenRuns, labelRuns } from '../kernels/components.js';
-import { difference, differenceUpTo, intersect, subtract } from '../volume/mask-algebra.js';
+import { difference, intersect, smallChange, subtract } from '../volume/mask-algebra.js';
 import { emptyMask, firstRunFrom, isEmpty, type Mask } from '../volume/mask.js';
 import { errorsOfLabels, type MaskError } from './errors.js';
 
 /** After a change of more runs than this share of the wrong voxels' runs, all errors are found afresh. */
 const LARGE_SHARE = 0.25;
-
-const smallChange = (before: Mask, after: Mask, largeShare: number): Mask | null =>
-  differenceUpTo(before, after, (largeShare * after.runs.length) / 2);
 
 /** Finds the errors of one intent, step after step. An error that a small change does not touch stays the same object. */
 export class ErrorTracker {

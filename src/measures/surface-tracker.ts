@@ -3,7 +3,7 @@
 import { boundary } from '../kernels/boundary.js';
 import { growBox } from '../volume/box.js';
 import type { SpacingMm } from '../volume/grid.js';
-import { difference, differenceUpTo, subtract, union } from '../volume/mask-algebra.js';
+import { difference, smallChange, subtract, union } from '../volume/mask-algebra.js';
 import { boundingBox, emptyMask, isEmpty, rowsThrough, voxelCount, type Mask } from '../volume/mask.js';
 import { BackwardDistances } from './backward-distances.js';
 import { Digest } from './digest.js';
@@ -43,7 +43,7 @@ export class SurfaceTracker {
 
   /** The figures of the next mask, which is not empty. */
   follow(mask: Mask): SurfaceFigures {
-    const change = this.figures && differenceUpTo(this.mask, mask, (this.thresholds.largeShare * mask.runs.length) / 2);
+    const change = this.figures && smallChange(this.mask, mask, this.thresholds.largeShare);
     if (this.figures && change && isEmpty(change)) return this.figures;
     this.figures = change && this.forward ? this.nearChange(mask, change, this.forward) : this.afresh(mask, !change);
     this.mask = mask;

@@ -69,34 +69,57 @@ export function subtract(a: Mask, b: Mask): Mask {
 }
 
 /** The voxels in which two masks differ. Applied to a mask and such a difference, it gives the other mask. */
-export const difference = (a: Mask, b: Mask): Mask => differenceUpTo(a, b, Infinity) as Mask;
-
-/** The same, or null as soon as it is known to have more than `mostRuns` runs. */
-export function differenceUpTo(a: Mask, b: Mask, mostRuns: number): Mask | null {
+export function difference(a: Mask, b: Mask): Mask {
   const [p, q, nx] = [a.runs, b.runs, a.size[0]];
   const out = scratchRuns(p.length + q.length);
-  const mostEnds = Math.min(2 * mostRuns, p.length + q.length);
-  let [i, j, length] = [0, 0, 0];
-  // The ends of runs are merged, and equal ones cancel, unless a run would then go on into the next row.
+  let [i, j, length, rowEnd] = [0, 0, 0, 0];
+  // The ends of runs are merged, and equal ones cancel. Within a row that takes no branch, which noise would defeat.
   while (i < p.length && j < q.length) {
-    const mine = p[i];
-    const theirs = q[j];
-    if (mine !== theirs) {
-      const isMine = (mine - theirs) >>> 31;
-      out[length++] = theirs + ((mine - theirs) & -isMine);
-      i += isMine;
-      j += 1 - isMine;
-      if (length > mostEnds) return null;
-    } else if ((i ^ j) & 1 && mine % nx === 0) {
-      // One mask's run ends with its row, and the other's begins the next.
-      out[length++] = i & 1 ? p[i++] : q[j++];
-    } else {
-      i++;
-      j++;
+    const gap = p[i] - q[j];
+    const least = q[j] + (gap & (gap >> 31));
+    if (least >= rowEnd) {
+      if (gap === 0 && (i ^ j) & 1 && least % nx === 0) {
+        // One mask's run ends with its row, and the other's begins the next.
+        out[length++] = i & 1 ? p[i++] : q[j++];
+        continue;
+      }
+      if (gap === 0 && ((i ^ j) & 1) === 0) {
+        for (; i < p.length && j < q.length && p[i] === q[j]; i++) j++;
+        continue;
+      }
+      if (p[i] >= q[j] + nx || q[j] >= p[i] + nx) {
+        // Only one mask has runs here.
+        if (gap < 0) for (const until = q[j]; i < p.length && p[i] < until; ) out[length++] = p[i++];
+        else for (const until = p[i]; j < q.length && q[j] < until; ) out[length++] = q[j++];
+        continue;
+      }
+      rowEnd = least + ((nx - (least % nx)) % nx);
     }
+    const isMine = gap >>> 31;
+    const isTheirs = (-gap | 0) >>> 31;
+    out[length] = least;
+    length += isMine | isTheirs;
+    i += 1 - isTheirs;
+    j += 1 - isMine;
   }
   const rest = i < p.length ? p.subarray(i) : q.subarray(j);
-  if (length + rest.length > mostEnds) return null;
   out.set(rest, length);
   return { size: a.size, runs: out.slice(0, length + rest.length) };
+}
+
+/** So many runs tell whether a large mask has changed all over. */
+const SAMPLED_RUNS = 64;
+
+/** The difference between two masks, or null where it has more runs than a share of those of `after`. */
+export function smallChange(before: Mask, after: Mask, mostShare: number): Mask | null {
+  const { runs } = after;
+  let changed = 0;
+  for (let sample = 0; sample < SAMPLED_RUNS && runs.length > 100 * SAMPLED_RUNS; sample++) {
+    const i = 2 * Math.floor(((sample + 0.5) * runs.length) / 2 / SAMPLED_RUNS);
+    const j = firstRunFrom(before, runs[i]);
+    if (before.runs[j] !== runs[i] || before.runs[j + 1] !== runs[i + 1]) changed++;
+  }
+  if (changed > 2 * mostShare * SAMPLED_RUNS) return null;
+  const change = difference(before, after);
+  return change.runs.length > mostShare * runs.length ? null : change;
 }

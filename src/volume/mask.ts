@@ -96,10 +96,11 @@ export function voxelsOf(mask: Mask): Voxel[] {
 export function boundingBox({ size: [nx, ny], runs }: Mask): Box | null {
   if (runs.length === 0) return null;
   let [x0, y0, x1, y1] = [nx, ny, 0, 0];
-  for (let i = 0; i < runs.length; i += 2) {
+  for (let i = 0; i < runs.length; ) {
     const row = (runs[i] / nx) | 0;
     x0 = Math.min(x0, runs[i] - row * nx);
-    x1 = Math.max(x1, runs[i + 1] - 1 - row * nx);
+    while (i < runs.length && runs[i] < (row + 1) * nx) i += 2;
+    x1 = Math.max(x1, runs[i - 1] - 1 - row * nx);
     y0 = Math.min(y0, row % ny);
     y1 = Math.max(y1, row % ny);
   }

@@ -31,7 +31,12 @@ export function packedIfRagged(mask: Mask): Mask {
   if (runs.length < 2 * FEWEST_RUNS || runs.byteLength <= packedBytes(size)) return mask;
   // Each end of a run flips all later bits. The flips are marked first, and then carried through the bytes.
   const bits = new Uint8Array(packedBytes(size));
-  for (let i = 0; i < runs.length; i++) bits[runs[i] >> 3] ^= 0xff << (runs[i] & 7);
+  for (let i = 0, latest = -1, flips = 0; i < runs.length; i++) {
+    const byte = runs[i] >> 3;
+    // This keeps the flips within one byte and clears them for the next, without a branch.
+    flips = (flips & ~((latest - byte) >> 31)) ^ (0xff << (runs[i] & 7));
+    bits[(latest = byte)] = flips;
+  }
   for (let byte = 1; byte < bits.length; byte++) bits[byte] ^= -(bits[byte - 1] >> 7);
   return maskOfBits(bits, size);
 }

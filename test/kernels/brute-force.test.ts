@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { erodedByBits } from '../../src/kernels/bit-erosion.js';
 import { boundary } from '../../src/kernels/boundary.js';
 import { components, largestOfEachSlice } from '../../src/kernels/components.js';
 import { DistanceField } from '../../src/kernels/distance-field.js';
@@ -9,7 +10,7 @@ import { reslice } from '../../src/kernels/reslice.js';
 import { SliceTransform } from '../../src/kernels/slice-transform.js';
 import { fromDense, toDense, withBox } from '../../src/volume/dense.js';
 import { offsetOf } from '../../src/volume/grid.js';
-import { difference, differenceUpTo, intersect, subtract, union } from '../../src/volume/mask-algebra.js';
+import { difference, intersect, subtract, union } from '../../src/volume/mask-algebra.js';
 import { boundingBox, maskOfVoxels, slab, voxelsOf } from '../../src/volume/mask.js';
 import { inViewOrder, VIEWS } from '../../src/volume/view.js';
 import {
@@ -33,8 +34,6 @@ test('set operations equal those on single voxels', () =>
     expect(intersect(a, b)).toEqual(where((p, q) => p && q));
     expect(subtract(a, b)).toEqual(where((p, q) => p && !q));
     expect(difference(a, b)).toEqual(where((p, q) => p !== q));
-    const runs = difference(a, b).runs.length / 2;
-    expect([differenceUpTo(a, b, runs), differenceUpTo(a, b, runs - 1)]).toEqual([difference(a, b), null]);
   }, 2));
 
 test('a box that reaches past the grid carries the voxels within it', () =>
@@ -52,6 +51,9 @@ test.each([
 ] as const)('boundaries and components within a $reach equal a search of neighbours', ({ reach, axes }) =>
   holds(({ grid: { size }, masks: [mask] }) => {
     expect(voxelsOf(boundary(mask, reach))).toEqual(slowBoundary(mask, [...axes]));
+    // Many empty slices above it make the mask tidy, so that its runs are merged.
+    const padded = boundary({ ...mask, size: [size[0], size[1], size[2] > 1 ? 1000 : 1] }, reach);
+    expect([padded.runs, erodedByBits(mask, reach === 'volume', 'boundary').runs]).toEqual(Array(2).fill(boundary(mask, reach).runs));
     const expected = slowComponents(voxelsOf(mask), [...axes]).map((voxels) => {
       const part = maskOfVoxels(voxels, size);
       return { ...part, voxels: voxels.length, boundaryVoxels: slowBoundary(part, [...axes]).length };
@@ -98,9 +100,12 @@ test('all three ways to a distance give the same bits, and equal a search of all
     expect(near(largestDistanceMm(other, nearest, 1.5), farthest)).toBe(true);
   }, 2));
 
-test('reslicing holds for rows of more than 32 voxels', () => {
+test('boundaries, differences and reslicing hold for ragged and tidy rows of more than 32 voxels', () => {
   for (const size of [[31, 3, 2], [32, 1, 3], [64, 4, 2], [97, 3, 3]] as const) {
     const mask = maskWhere(size, ([x, y, z]) => (y + z) % 3 === 0 || (x * x + 7 * y + z) % 11 < 5);
+    const tidy = maskWhere(size, ([x, y]) => x >= y);
+    for (const each of [mask, tidy]) expect(voxelsOf(erodedByBits(each, true, 'boundary'))).toEqual(slowBoundary(each));
+    expect(difference(mask, tidy)).toEqual(union(subtract(mask, tidy), subtract(tidy, mask)));
     const moved = voxelsOf(mask).map((voxel) => inViewOrder(voxel, 'sagittal'));
     expect(reslice(mask, 'sagittal')).toEqual(maskOfVoxels(moved, inViewOrder(size, 'sagittal')));
   }
