@@ -1,16 +1,25 @@
 // For every command that runs trials side by side.
-import type { Command } from 'commander';
+import { isMainThread } from 'node:worker_threads';
+import { CommanderError, type Command } from 'commander';
 import { EXIT } from './output.js';
 import { wholeNumberFrom } from './values.js';
+import { FAREWELL, GRACE_MS, onInterruption, printThroughMainThread, SIGNALS, superviseWork } from './work-thread.js';
 
 const MOST_JOBS = 1024;
-/** How long interrupted work has to clear up. Editors end with this process in any case. */
-const GRACE_MS = 3000;
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/** The flags' values have the names of `PoolOptions`. */
+async function moveToThread(): Promise<void> {
+  if (!isMainThread) return printThroughMainThread();
+  // With a listener, a write past `ulimit -f` fails with a message, as on a full disk, and does not kill the process.
+  process.on('SIGXFSZ', () => {});
+  process.exitCode = await superviseWork();
+  // As after printing the help, this keeps Commander from running the action here too.
+  throw new CommanderError(0, 'segsim.done', '');
+}
+
+/** The flags' values have the names of `PoolOptions`. A command that has them does its work on a thread. */
 export const addJobFlags = (command: Command): Command =>
   command
+    .hook('preAction', moveToThread)
     .option(
       '--jobs <n>',
       'trials at once (default: one per core, and one process for an exec: editor)',
@@ -23,10 +32,7 @@ export const addJobFlags = (command: Command): Command =>
     );
 
 /** Turns Ctrl-C and SIGTERM into a signal for `work`, and then prints `farewell` and exits with 130. */
-export async function interruptible(
-  work: (signal: AbortSignal) => Promise<void>,
-  farewell = 'Interrupted.',
-): Promise<void> {
+export async function interruptible(work: (signal: AbortSignal) => Promise<void>, farewell = FAREWELL): Promise<void> {
   const interruption = new AbortController();
   function exit(): never {
     console.error(farewell);
@@ -35,11 +41,10 @@ export async function interruptible(
   function interrupt(): void {
     if (interruption.signal.aborted) exit();
     interruption.abort();
-    setTimeout(exit, GRACE_MS);
+    if (isMainThread) setTimeout(exit, GRACE_MS);
   }
   for (const name of SIGNALS) process.on(name, interrupt);
-  // With a listener, a write past `ulimit -f` fails with a message, as on a full disk, and does not kill the process.
-  process.on('SIGXFSZ', () => {});
+  onInterruption(interrupt, farewell);
   try {
     await work(interruption.signal);
   } catch (error) {

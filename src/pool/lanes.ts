@@ -29,6 +29,8 @@ export type ThreadRequest = { readonly shared?: unknown; readonly task: unknown 
 
 export type ThreadAnswer<Result> = { result: Result } | { problems: readonly InputProblem[] } | { error: unknown };
 
+const STOP_MS = 700;
+
 export const ownLane = <Shared, Task, Result>(
   work: Work<Shared, Task, Result>,
   hosts: Hosts,
@@ -70,7 +72,10 @@ export function threadLane<Shared, Task, Result>(
     },
     async stop() {
       send(null);
+      // A thread in a long step does not read its messages. Its editors end with it.
+      const late = setTimeout(() => void thread.terminate(), STOP_MS);
       await ended;
+      clearTimeout(late);
     },
   };
 }

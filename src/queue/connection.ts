@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
 import { InputError, messageOf, type Warn } from '../base/input-error.js';
+import { isServerReply, refusalOf, requireUsable } from './server.js';
 
 const CONNECT_MS = 5000;
 const RECONNECT_MS = 500;
@@ -42,7 +43,7 @@ function reportOutages({ redis, address }: Connection, warn: Warn): void {
   });
 }
 
-/** Lends a connection to `use`. The server has to answer at first; in a later outage, commands wait for its return. */
+/** Lends a connection to `use`. The server has to be usable at first; in a later outage, commands wait for its return. */
 export async function withConnection<Result>(
   url: string,
   warn: Warn,
@@ -59,7 +60,10 @@ export async function withConnection<Result>(
       throw new InputError({ problem: `the queue server at ${address} cannot be reached (${cause})`, remedy });
     });
     reportOutages({ redis, address }, warn);
+    await requireUsable({ redis, address });
     return await use({ redis, address });
+  } catch (error) {
+    throw isServerReply(error) ? refusalOf(error, address) : error;
   } finally {
     redis.disconnect();
   }

@@ -1,39 +1,36 @@
 // What a worker was started with, and from a job to a trial that uses nothing else.
 import { statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { onFile } from '../base/files.js';
 import { InputError, type Warn } from '../base/input-error.js';
-import { VERSION } from '../base/package.js';
 import { given } from '../cases/source.js';
+import type { EditorInfo, EditorLaunch } from '../editing/host.js';
+import { resolveEditor } from '../editing/spec.js';
 import { scriptHash, textHash } from '../editing/script-hash.js';
 import { reloadCase } from '../runs/reload.js';
 import { scriptsHash } from '../user/script.js';
-import { USER_RULES_VERSION } from '../user/user.js';
 import type { OracleFiles } from '../simulation/oracle-panel.js';
 import type { PlannedEditor } from '../suites/plan-editors.js';
 import { bytesToSimulate, type Job } from '../pool/pool.js';
 import type { Stage, TrialOrder } from '../execution/trial-work.js';
-import { argumentsHash, JOB_FORMAT, toolOf, type NeededFile, type TrialJob } from './messages.js';
+import { argumentsHash, toolOf, type NeededFile, type TrialJob } from './messages.js';
 
 /** A scripted user is a folder. */
 const hashOf = (path: string): string =>
   onFile(path, () => statSync(path)).isDirectory() ? scriptsHash(path) : textHash(path);
 
-function requireSameSegsim({ format, versions }: TrialJob): void {
-  if (format === JOB_FORMAT && versions.segsim === VERSION && versions.user === USER_RULES_VERSION) return;
-  const problem = `segsim has version ${VERSION}, but the run's has ${versions?.segsim}`;
-  throw new InputError({ problem, remedy: 'Install the same version on every machine.' });
-}
-
 export class Equipment {
   /** Hashes are taken at the start, since that is the code which this process goes on running. */
   private readonly scripts: ReadonlyMap<PlannedEditor, string | undefined>;
   private readonly filesByHash: ReadonlyMap<string, string>;
+  private readonly versions = new Map<string, string | null>();
   /** The latest cases, oldest first. */
   private readonly stages = new Map<string, Promise<Stage>>();
 
   constructor(
     readonly editors: readonly PlannedEditor[],
     files: readonly string[],
+    private readonly greet: (launch: EditorLaunch) => Promise<EditorInfo>,
     private readonly warn: Warn,
   ) {
     this.scripts = new Map(editors.map((editor) => [editor, scriptHash(editor.launch)]));
@@ -42,25 +39,37 @@ export class Equipment {
 
   /** Refuses a job that this worker would not do exactly as its run's own machine. */
   async accept(job: TrialJob, editor: PlannedEditor): Promise<Job<Stage, TrialOrder>> {
-    requireSameSegsim(job);
-    this.requireSameEditor(job, editor);
+    const { launch, version } = await this.variantOf(editor, job);
+    this.requireSameEditor(job, editor, version);
     const user = given({ ...job.order.user, path: this.own(job.userFile) });
     const learned = job.learned === 'paper' ? job.learned : this.own(job.learned);
     const shared = await this.stageOf(job, { learned, graphic: this.own(job.graphic) });
-    const task = { ...job.order, user, launch: editor.launch };
+    const task = { ...job.order, user, launch };
     return { shared, task, kind: editor.launch.kind, bytes: bytesToSimulate(shared.theCase) };
   }
 
+  /** A job's options may choose what is started, as the model of a MONAI Label server. */
+  private async variantOf(
+    editor: PlannedEditor,
+    { order }: TrialJob,
+  ): Promise<Pick<PlannedEditor, 'launch' | 'version'>> {
+    const launch = resolveEditor(editor.spec, '.', { options: order.options });
+    if (isDeepStrictEqual(launch, editor.launch)) return editor;
+    const key = JSON.stringify(launch);
+    if (!this.versions.has(key)) this.versions.set(key, (await this.greet(launch)).version);
+    return { launch, version: this.versions.get(key) ?? null };
+  }
+
   /** Where the editor did not start on the run's machine, its version there is not known. */
-  private requireSameEditor({ editor: wanted }: TrialJob, editor: PlannedEditor): void {
+  private requireSameEditor({ editor: wanted }: TrialJob, editor: PlannedEditor, version: string | null): void {
     const script = this.scripts.get(editor);
     const refuse = (what: string): InputError =>
       new InputError({
         problem: `the editor ${toolOf(editor)} has ${what}`,
         remedy: "Start the worker again with the run's version of it.",
       });
-    if (wanted.version !== null && wanted.version !== editor.version) {
-      throw refuse(`version ${editor.version}, but the run's has ${wanted.version}`);
+    if (wanted.version !== null && wanted.version !== version) {
+      throw refuse(`version ${version}, but the run's has ${wanted.version}`);
     }
     if (script && wanted.scriptHash && script !== wanted.scriptHash) throw refuse("other code than the run's");
     // Arguments may fairly differ, as in the number of a GPU.

@@ -11,7 +11,8 @@ import { userRecordOf } from '../user/named.js';
 import type { Prepared } from '../suites/prepare.js';
 import { orderOf, type TrialOrder } from '../execution/trial-work.js';
 
-export const JOB_FORMAT = 1;
+/** stored/job-formats.ts has the schema of each. */
+export const JOB_FORMAT = 2;
 
 /** A file that a worker needs a copy of. The name is for messages. */
 export interface NeededFile {
@@ -35,8 +36,16 @@ export interface Refusal {
   readonly problems: readonly InputProblem[];
 }
 
-/** The record is in base64. */
-export type TrialAnswer = { readonly stop: StopReason; readonly log: string; readonly record: string } | Refusal;
+export interface FinishedTrial {
+  readonly stop: StopReason;
+  readonly log: string;
+  /** In Base64. */
+  readonly record: string;
+  /** What the worker's editors have been warned of so far. */
+  readonly warnings?: readonly string[];
+}
+
+export type TrialAnswer = FinishedTrial | Refusal;
 
 /** By this a run and a worker mean the same editor: a built-in's own name, or else the name without a sweep's values. */
 export const toolOf = ({ name, spec }: Pick<EditorRecord, 'name' | 'spec'>): string =>

@@ -31,11 +31,20 @@ export async function worker(given: WorkerOptions): Promise<void> {
       const remedy = 'Give --editor [NAME=]SPEC for each editor of the run that it is to serve.';
       throw new InputError({ problem: 'a worker runs only the editors that its own command line names', remedy });
     }
-    const hosts = new Hosts({ editMs: 1000 * openTimeout, openMs: 1000 * openTimeout }, warn);
+    const warnings: string[] = [];
+    const hosts = new Hosts({ editMs: 1000 * openTimeout, openMs: 1000 * openTimeout }, (message) => {
+      warnings.push(message);
+      warn(message);
+    });
     try {
-      const editors = await planEditors(options.editors, '.', {}, (launch) => requireGreeting(hosts, launch));
+      const greet = (launch: EditorLaunch): Promise<EditorInfo> => requireGreeting(hosts, launch);
+      const editors = await planEditors(options.editors, '.', {}, greet);
       const files = allow.map((file) => resolve(file));
-      await serveQueues(new Equipment(editors, files, onceEach(warn)), hosts, connection, { ...options, warn });
+      await serveQueues(new Equipment(editors, files, greet, onceEach(warn)), hosts, connection, {
+        ...options,
+        warn,
+        warnings,
+      });
     } finally {
       await hosts.stop();
     }

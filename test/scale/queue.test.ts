@@ -1,68 +1,15 @@
-import { once } from 'node:events';
 import { appendFileSync, copyFileSync, existsSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
-import { Queue } from 'bullmq';
-import { Redis } from 'ioredis';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { lazy } from '../../src/base/collections.js';
+import { describe, expect, test } from 'vitest';
 import { writeWhole } from '../../src/base/files.js';
 import { whileConnected, withConnection } from '../../src/queue/connection.js';
-import { queueOf } from '../../src/queue/messages.js';
 import { run } from '../../src/workflows/run.js';
 import { worker } from '../../src/workflows/worker.js';
-import { expectRefusal, scratch, segsim } from '../support/cli.js';
+import { expectRefusal, segsim } from '../support/cli.js';
 import { programEditor } from '../support/editors.js';
 import { hasProgram } from '../support/needs.js';
 import { isRunning, until } from '../support/processes.js';
-import { background, segsimInBackground, study, untimedResults, writeBall } from '../support/study.js';
-
-async function listening() {
-  const server = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return { server, port: (server.address() as AddressInfo).port };
-}
-
-async function freePort() {
-  const { server, port } = await listening();
-  await once(server.close(), 'close');
-  return port;
-}
-
-/** A server that stores nothing, so that a restart loses every job. */
-async function redisServer(more: string[] = []) {
-  const port = await freePort();
-  async function start() {
-    const args = ['--bind', '127.0.0.1', '--port', String(port), '--save', '', ...more];
-    const server = background('redis-server', args, scratch());
-    await server.says('Ready to accept connections');
-    return server;
-  }
-  return { queue: `redis://127.0.0.1:${port}`, start, process: await start() };
-}
-
-function queueOfEditor(url: string, editor: string) {
-  const redis = new Redis(url).on('error', () => {});
-  onTestFinished(() => redis.disconnect());
-  return new Queue(queueOf(editor), { connection: redis }).on('error', () => {});
-}
-
-/** A worker in this process, until the test ends. */
-async function ownWorker(options) {
-  const ending = new AbortController();
-  let serving: Promise<unknown>;
-  await new Promise((onReady, reject) => {
-    serving = worker({ ...options, signal: ending.signal, onReady, warn: () => {} }).catch(reject);
-  });
-  const stop = async () => void (ending.abort(), await serving);
-  onTestFinished(stop);
-  return stop;
-}
-
-async function onOneThread({ suite, at }: ReturnType<typeof study>) {
-  await run({ suite, out: at('local'), jobs: 1, warn: () => {} });
-  return untimedResults(at('local'));
-}
-const usualResults = lazy(() => onOneThread(study()));
+import { segsimInBackground, study, untimedResults, writeBall } from '../support/study.js';
+import { freePort, listening, onOneThread, ownWorker, queueOfEditor, redisServer, usualResults } from './support.js';
 
 test('a server that is not there, or does not answer, is an error that keeps the password to itself', async () => {
   const { cwd, suite, at } = study();
