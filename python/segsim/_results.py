@@ -114,7 +114,7 @@ class Run(_RunFolder):
         return _flat_table(self._fields["trials"])
 
     def _repr_html_(self) -> str:
-        wanted = ["editor", "user", "trials", "failures", "start_dice_mean", "final_dice_mean", "final_hd95_mean"]
+        wanted = ["editor", "user", "trials", "failures", "start_dice_mean", "final_dice_mean", "final_hausdorff_mean"]
         table = self.summary.filter([*wanted, "steps_to_target_capped", "setbacks_count"])
         return table.to_html(index=False, float_format="{:.3f}".format) + self._link()
 

@@ -86,7 +86,7 @@ def test_pdb_stops_in_the_replayed_step_alone(case):
 def test_labels_are_corrected_together_and_a_warning_comes_once(case):
     labels = case["reference"] * np.where(np.arange(20) < 10, 2, 300)
     options = {"cases": [{**case, "reference": labels, "initial": labels * case["initial"]}], **QUICK}
-    editor = segsim.editor(lambda mask, *_: mask * np.arange(20), name="many", accepts="click")
+    editor = segsim.editor(lambda mask, *_: mask + np.arange(20) % 2, name="many", accepts="click")
     with pytest.warns(segsim.SegsimWarning, match="joined") as warned:
         run = segsim.run(editor=editor, together=True, label="all", seeds=range(2), jobs=2, **options)
     assert len(warned) == 1
