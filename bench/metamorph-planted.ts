@@ -11,7 +11,9 @@ import { loadCase } from '../src/cases/load.js';
 import type { Editor, EditResult } from '../src/editing/contract.js';
 import { inProcessHost } from '../src/editing/in-process-host.js';
 import { DEFAULTS } from '../src/probes/metamorphic/defaults.js';
-import { editorSubjects, type EditorSubject, type FollowUp } from '../src/probes/metamorphic/editor-subject.js';
+import { editorSubjects, type EditorSubject } from '../src/probes/metamorphic/editor-subject.js';
+import type { FollowUp } from '../src/probes/metamorphic/follow-up.js';
+import { anyLabel } from '../src/volume/label-masks.js';
 import { probe, type Tally } from '../src/probes/metamorphic/engine.js';
 import { countsOf, relationCounts } from '../src/probes/metamorphic/findings.js';
 import { FAMILIES } from '../src/probes/metamorphic/relation.js';
@@ -40,7 +42,7 @@ function remembering(editor: Editor): Editor {
 
 /** A fault that leaves the source's result as it is meets the same follow-up cases, so those are made once. */
 function sharing(subject: EditorSubject, made: Map<string, FollowUp | null>): EditorSubject {
-  const result = sha256(subject.result.runs);
+  const result = sha256(anyLabel(subject.result).runs);
   return {
     ...subject,
     make(changes, family) {

@@ -15,6 +15,7 @@ import type { Case } from '../src/cases/case.js';
 import { loadCase } from '../src/cases/load.js';
 import { inProcessHost } from '../src/editing/in-process-host.js';
 import { pictureScene } from '../src/probes/metamorphic/classifier-subject.js';
+import { editedMask } from '../src/probes/metamorphic/question.js';
 import { editorSubjects } from '../src/probes/metamorphic/editor-subject.js';
 import { changedPicture } from '../src/probes/metamorphic/engine.js';
 import { planFollowUps } from '../src/probes/metamorphic/plan.js';
@@ -87,7 +88,7 @@ async function lesionRow(theCase: Case): Promise<Content> {
     if (!followUp) continue;
     const { warp } = changedPicture({ ...subject.scene, image: null }, changes);
     const layers: Layer[] = [
-      { name: 'mask', mask: followUp.mask, colour: INK.mask, style: 'dashed' },
+      { name: 'mask', mask: editedMask(followUp), colour: INK.mask, style: 'dashed' },
       {
         name: 'reference',
         mask: warp ? warpMask(reference, warp)() : reference,
@@ -95,7 +96,7 @@ async function lesionRow(theCase: Case): Promise<Content> {
         style: 'outline',
       },
     ];
-    const scene = sceneOf({ ...followUp, layers, box });
+    const scene = sceneOf({ ...followUp, channels: undefined, layers, box });
     columns.push(html`<div>${title} ${slicePicture(scene, { slice: middle })} ${slicePicture(scene)}</div>`);
   }
   return html`<h3>${theCase.name}</h3>

@@ -11,7 +11,8 @@ import { seededRandom } from '../src/base/random.js';
 import { textTable } from '../src/base/text-table.js';
 import { csvText } from '../src/formats/table.js';
 import { LEDGER_COLUMNS } from '../src/oracles/learned/ledger.js';
-import { pairTableText, readPairTable, type PairTable } from '../src/oracles/learned/pair-table.js';
+import { pairTableText, readPairTable } from '../src/oracles/learned/pair-file.js';
+import type { PairTable } from '../src/oracles/learned/pair-table.js';
 
 const PAIRS = 200;
 

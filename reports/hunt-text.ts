@@ -6,11 +6,13 @@ import type { Find, Hunted } from '../src/probes/hunt/stored.js';
 function rowOf({ number, editor, step, input, failure, repeats, ...find }: Find): string[] {
   const changeText = (key: 'jaccard' | 'hausdorff', digits: number): string =>
     `${formatNumber(find[key].before, digits)} → ${failure ? 'failed' : formatNumber(find[key].after, digits)}`;
+  const edited = find.label === null ? '' : ` label ${find.label}`;
+  const harmed = find.harmed_label === find.label || find.label === null ? '' : `: harms label ${find.harmed_label}`;
   return [
     `${number}${repeats ? '' : '?'}`,
     editor,
     find.case,
-    input ? `${input.kind}, ${input.intent}, ${input.view} ${input.slice}` : '',
+    input ? `${input.kind}, ${input.intent}${edited}, ${input.view} ${input.slice}${harmed}` : '',
     String(step),
     changeText('jaccard', 3),
     changeText('hausdorff', 1),

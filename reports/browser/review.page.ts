@@ -1,101 +1,109 @@
 // The review page: one mask at a time, and one key for each verdict.
-import type { Verdict } from '../../src/oracles/learned/verdicts.js';
-import type { ReviewList, ReviewRow } from '../oracle/review-list.js';
-import { html } from '../page/html.js';
+import type { MaskVerdict } from '../../src/oracles/learned/verdicts.js';
+import type { ReviewScene } from '../oracle/review-list.js';
+import { html, type Content } from '../page/html.js';
 import { badge } from '../page/parts.js';
-import type { Scene } from '../page/scene.js';
-import { find, on, onKeys, readPacked, render } from './dom.js';
+import { find, on, onKeys, render } from './dom.js';
+import { ReviewState, type Item } from './review-state.js';
 import { Viewer } from './viewer.js';
+
+/** Nobody judges a mask in less time, so an earlier key is the second half of a double press. */
+const LEAST_LOOK_MS = 500;
 
 const [stage, problem, picker] = [find('#viewer'), find('#problem'), find<HTMLSelectElement>('#masks')];
 const viewer = new Viewer(stage);
+const state = new ReviewState();
+const { items } = state;
 
-/** The masks that have been due since the page opened. They stay in the list once judged, so that a slip can be mended. */
-let rows: readonly ReviewRow[] = [];
-let [revision, place, busy] = ['', 0, false];
+let [place, busy, remark] = [0, false, ''];
+let scene: ReviewScene | null = null;
 /** The places of the verdicts that were given on this page, the latest last. */
 const given: number[] = [];
 
-async function ask(path: string, body?: URLSearchParams): Promise<Response> {
-  const response = await fetch(path, body && { method: 'POST', body }).catch(() => {
-    throw new Error('The server does not answer, so nothing is saved. Start "segsim oracle review" again.');
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
+const isOpen = ({ row, verdict }: Item): boolean => row.due && verdict === null;
 
-async function takeList(response: Promise<Response>): Promise<void> {
-  const list = (await (await response).json()) as ReviewList;
-  const keyOf = (row: ReviewRow): string => JSON.stringify([row.case, row.version]);
-  const now = new Map(list.rows.map((row) => [keyOf(row), row]));
-  const listed = new Set(rows.map(keyOf));
-  const added = list.rows.filter((row) => row.due && !listed.has(keyOf(row)));
-  rows = [...rows.map((row) => now.get(keyOf(row)) ?? row), ...added];
-  revision = list.revision;
+/** Others' verdicts would sway a reviewer, so one who has a name sees them only after judging. */
+function othersOn({ row: { reviews, oracleVerdict }, by, verdict }: Item): Content {
+  const others = reviews.filter((review) => verdict === null || review.by.toLowerCase() !== by.toLowerCase());
+  const said = [
+    ...others.map((other) => `${other.by || 'Someone'} said ${other.verdict}.`),
+    ...(oracleVerdict ? [`The oracle said ${oracleVerdict}.`] : []),
+  ];
+  if (said.length === 0 || verdict !== null || state.reviewer === '') return said.join(' ');
+  return 'Other verdicts on it are shown once you have given yours.';
 }
 
 function showState(): void {
-  const open = rows.filter(({ verdict }) => verdict === null).length;
-  const sign = ({ verdict }: ReviewRow): string => (verdict ? { correct: '✓', incorrect: '✕' }[verdict] : '·');
+  const open = items.filter(isOpen).length;
+  const sign = ({ verdict }: Item): string => (verdict ? { correct: '✓', incorrect: '✕' }[verdict] : '·');
   render(
     picker,
-    rows.map((row) => html`<option>${sign(row)} ${row.case}, ${row.version}</option>`),
+    items.map((item) => html`<option>${sign(item)} ${item.row.case}, ${item.row.version}</option>`),
   );
   picker.selectedIndex = place;
-  render(
-    find('#progress'),
-    open > 0 ? `${open} of ${rows.length} to go` : 'No mask is left open; you can close this page.',
-  );
-  if (rows.length === 0) return;
-  const { case: name, version, verdict, oracleVerdict } = rows[place];
-  const state = verdict ? badge(verdict === 'correct' ? 'pass' : 'fail', verdict) : badge('unsure', 'open');
-  render(find('#current'), html`${name}, ${version} ${state} ${oracleVerdict && `The oracle said ${oracleVerdict}.`}`);
+  const done = state.lost ? 'No mask is left open.' : 'No mask is left open; you can close this page.';
+  render(find('#progress'), open > 0 ? `${open} of ${items.length} to go` : done);
+  find('#lost').hidden = state.lost === null;
+  render(find('#lost span'), state.lost);
+  const stride = scene?.image?.stride.some((voxels) => voxels > 1) && scene.image.stride.join(' × ');
+  render(find('#remarks'), [remark, stride && ` The scan is large, so it shows one voxel in ${stride}.`]);
+  const item = items.at(place);
+  if (!item) return;
+  const { row, verdict } = item;
+  const own = verdict ? badge(verdict === 'correct' ? 'pass' : 'fail', verdict) : badge('unsure', 'open');
+  render(find('#current'), html`${row.case}, ${row.version} ${own} ${othersOn(item)}`);
 }
 
 async function goTo(wanted: number): Promise<void> {
-  if (rows.length === 0) return;
-  place = (wanted + rows.length) % rows.length;
-  stage.hidden = true;
+  if (items.length === 0) return;
+  place = (wanted + items.length) % items.length;
+  [scene, stage.hidden] = [null, true];
   showState();
-  const { case: name, version } = rows[place];
-  const scene = await readPacked<Scene>(
-    await (await ask(`scene?${new URLSearchParams({ case: name, version })}`)).blob(),
-  );
+  scene = await state.sceneOf(items[place]);
   stage.hidden = false;
-  viewer.show([scene]);
+  viewer.show([scene], undefined, { keepView: true });
 }
 
-async function give(verdict: Verdict | ''): Promise<void> {
-  if (stage.hidden) throw new Error('A mask that is not on show takes no verdict.');
-  const { case: name, version } = rows[place];
+async function save(verdict: MaskVerdict | null): Promise<void> {
+  if (!scene) throw new Error('A mask that is not on show takes no verdict.');
   try {
-    await takeList(ask('verdict', new URLSearchParams({ revision, case: name, version, verdict })));
+    await state.save(items[place], verdict, scene.shown);
   } catch (error) {
-    await takeList(ask('list'));
+    await state.refresh();
     await goTo(place);
     throw error;
   }
-  if (verdict !== '') given.push(place);
-  const open = [...rows.keys()].filter((index) => rows[index].verdict === null);
+}
+
+async function give(verdict: MaskVerdict): Promise<void> {
+  await save(verdict);
+  given.push(place);
+  const { row, by } = items[place];
+  const signed = by === state.reviewer ? '' : ` as "${by}"`;
+  remark = `Saved${signed}: ${row.case}, ${row.version} is ${verdict}. ${othersOn(items[place])}`;
+  const open = [...items.keys()].filter((index) => isOpen(items[index]));
   const next = open.find((index) => index > place) ?? open.at(0);
-  if (verdict !== '' && next !== undefined) await goTo(next);
+  if (next !== undefined) await goTo(next);
 }
 
 /** A verdict moves on to the next open mask, so there it is the latest verdict that is meant. */
 async function takeBack(): Promise<void> {
-  if (!rows.at(place)?.verdict) {
-    const latest = given.findLast((index) => rows[index].verdict);
-    if (latest === undefined) throw new Error('There is no verdict to take back.');
+  if (!items.at(place)?.verdict) {
+    const latest = given.findLast((index) => items[index].verdict);
+    if (latest === undefined) throw new Error('There is no verdict of yours to take back.');
     await goTo(latest);
   }
-  await give('');
+  const { verdict } = items[place];
+  await save(null);
+  remark = `You took back "${verdict}". Press ${verdict === 'correct' ? 'C' : 'X'} to give it again.`;
 }
 
-/** One thing at a time: a key pressed while a mask loads must not judge it unseen. */
-async function act(work: () => Promise<void>): Promise<void> {
+/** One thing at a time: a key that is pressed while a mask loads, or within `restMs` after, must not judge it unseen. */
+async function act(work: () => Promise<void>, restMs = 0): Promise<void> {
   if (busy) return;
   busy = problem.hidden = true;
   document.body.ariaBusy = 'true';
+  remark = '';
   try {
     await work();
   } catch (error) {
@@ -103,27 +111,48 @@ async function act(work: () => Promise<void>): Promise<void> {
     problem.hidden = false;
   }
   showState();
+  if (restMs > 0) await new Promise((resolve) => setTimeout(resolve, restMs));
   busy = false;
   document.body.ariaBusy = 'false';
 }
 
-const ACTIONS: Record<string, () => void> = {
+/** A key that is held down acts once. */
+const judging = (work: () => Promise<void>) => (event?: KeyboardEvent) => event?.repeat || act(work, LEAST_LOOK_MS);
+
+const ACTIONS: Record<string, (event?: KeyboardEvent) => void> = {
   ArrowLeft: () => act(() => goTo(place - 1)),
   ArrowRight: () => act(() => goTo(place + 1)),
-  c: () => act(() => give('correct')),
-  x: () => act(() => give('incorrect')),
-  u: () => act(takeBack),
+  c: judging(() => give('correct')),
+  x: judging(() => give('incorrect')),
+  u: judging(takeBack),
 };
 
-// A key that is held down would judge one mask after another.
-addEventListener('keydown', (event) => event.repeat && /^[cx]$/i.test(event.key) && event.stopImmediatePropagation());
+// A list that has the focus would take a letter as the start of an entry, even where it was closed without a change.
+addEventListener(
+  'keydown',
+  (event) => {
+    const { target, key, ctrlKey, metaKey, altKey } = event;
+    if (!(target instanceof HTMLSelectElement) || !/^[cxu]$/i.test(key) || ctrlKey || metaKey || altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    target.blur();
+    ACTIONS[key.toLowerCase()](event);
+  },
+  { capture: true },
+);
 onKeys({ ...ACTIONS, C: ACTIONS.c, X: ACTIONS.x, U: ACTIONS.u });
-on(document.body, 'click', '[data-key]', (button) => ACTIONS[button.dataset.key ?? '']());
+on(document.body, 'click', '[data-key]', (button, { detail: clicks }) => {
+  // The second click of a double click may come after the rest.
+  if (clicks < 2 || button.dataset.key?.startsWith('Arrow')) ACTIONS[button.dataset.key ?? '']();
+});
+on(document.body, 'click', '[data-lost]', (button) => act(() => state.settleLost(button.dataset.lost ?? '')));
 // A slider that kept the focus would swallow the keys.
 on(stage, 'pointerup', '[type=range]', (slider) => slider.blur());
 picker.addEventListener('change', () => {
   picker.blur();
   void act(() => goTo(picker.selectedIndex));
 });
+// The reviewer may come back from a spreadsheet.
+addEventListener('focus', () => busy || state.refresh().then(showState, () => undefined));
 stage.hidden = true;
-void act(() => takeList(ask('list')).then(() => goTo(0)));
+void act(() => state.refresh().then(() => goTo(0)));

@@ -1,14 +1,18 @@
 // A violation beside its source.
 import { encode } from 'fast-png';
 import { isFailure } from '../../src/editing/host.js';
-import type { EditorBreach, EditorSubject, FollowUp, Question } from '../../src/probes/metamorphic/editor-subject.js';
+import type { Expectation } from '../../src/probes/metamorphic/disagreement.js';
+import type { EditorBreach, EditorSubject } from '../../src/probes/metamorphic/editor-subject.js';
+import type { FollowUp } from '../../src/probes/metamorphic/follow-up.js';
+import type { Question } from '../../src/probes/metamorphic/question.js';
 import type { SavedViolation } from '../../src/probes/metamorphic/stored.js';
 import type { Image } from '../../src/volume/image.js';
+import { maskOfLabel } from '../../src/volume/label-masks.js';
 import { difference } from '../../src/volume/mask-algebra.js';
 import { maskOfVoxels, type Mask } from '../../src/volume/mask.js';
 import { valueRange } from '../../src/volume/move.js';
 import { html, type Content, type Html } from '../page/html.js';
-import { command } from '../page/parts.js';
+import { command, logView } from '../page/parts.js';
 import { fieldOfView, INK, sceneOf, type Layer, type Scene } from '../page/scene.js';
 import { sceneLegend, slicePicture } from '../page/slice-picture.js';
 
@@ -18,28 +22,36 @@ const titled = (title: string, picture: Html): Html =>
     ${picture}
   </div>`;
 
-/** The surroundings of an edit, with the mask before it and some of its results. */
-function sceneOfEdit({ grid, image, mask, interaction }: Question, results: readonly Layer[], images: boolean): Scene {
+/** The surroundings of an edit, with one label's mask before it and some of its results. */
+function sceneOfEdit(question: Question, label: number, results: readonly Layer[], images: boolean): Scene {
+  const { grid, fileGrid, image, masks, names, interaction } = question;
+  const mask = maskOfLabel(masks, label);
   const drawn = interaction.strokes.flatMap(({ voxels }) => voxels);
-  const changes = results.map((layer) => (layer.style === 'fill' ? layer.mask : difference(layer.mask, mask)));
+  const changes = results.map((layer) => (layer.style === 'bold' ? layer.mask : difference(layer.mask, mask)));
   const box = fieldOfView([maskOfVoxels(drawn, grid.size), ...changes], grid);
-  const before: Layer = { name: 'before', mask, colour: INK.before, style: 'dashed' };
-  return sceneOf({ grid, box, interaction, image: images ? image : null, layers: [before, ...results] });
+  const layers: Layer[] = [{ name: 'before', mask, colour: INK.before, style: 'dashed' }, ...results];
+  const neighbours = [...(names ?? [])]
+    .filter(([other]) => other !== label)
+    .map(([other, name]) => ({ label: other, name, mask: maskOfLabel(masks, other) }));
+  return sceneOf({ grid, fileGrid, box, interaction, image: images ? image : null, layers, neighbours });
 }
 
 const resultLayer = (mask: Mask): Layer => ({ name: 'result', mask, colour: INK.mask, style: 'outline' });
 
-function followUpLayers({ expectation: { expected } }: FollowUp, { answer }: EditorBreach): Layer[] {
+function followUpLayers(expected: Mask, { answer, label }: EditorBreach): Layer[] {
   const wanted: Layer = { name: 'expected', mask: expected, colour: INK.reference, style: 'outline' };
   if (isFailure(answer)) return [wanted];
-  const wrong = difference(answer.mask, expected);
-  return [{ name: 'difference', mask: wrong, colour: INK.broken, style: 'fill' }, wanted, resultLayer(answer.mask)];
+  const result = maskOfLabel(answer.masks, label);
+  const wrong: Layer = { name: 'difference', mask: difference(result, expected), colour: INK.broken, style: 'bold' };
+  return [wrong, wanted, resultLayer(result)];
 }
 
 /** Both edits in the slice of their stroke and, if that is another, in the slice where they differ most. */
 export function editPictures(subject: EditorSubject, followUp: FollowUp, breach: EditorBreach, images: boolean): Html {
-  const source = sceneOfEdit(subject.question, [resultLayer(subject.result)], images);
-  const changed = sceneOfEdit(followUp, followUpLayers(followUp, breach), images);
+  const { label } = breach;
+  const { expected, sourceOf } = followUp.expectations.get(label) as Expectation;
+  const source = sceneOfEdit(subject.question, label, [resultLayer(maskOfLabel(subject.result, label))], images);
+  const changed = sceneOfEdit(followUp, label, followUpLayers(expected, breach), images);
   const contrast = source.image?.contrast;
   const pair = (where: string, sourceSlice: number, changedSlice: number): Html[] => [
     titled(`Source, ${where}`, slicePicture(source, { slice: sourceSlice, contrast })),
@@ -47,12 +59,12 @@ export function editPictures(subject: EditorSubject, followUp: FollowUp, breach:
   ];
   const [from, to] = [subject.question.interaction, followUp.interaction];
   const { worst } = breach;
-  const worstSource = worst && worst[to.axis] !== to.slice ? followUp.expectation.sourceOf(worst) : null;
+  const worstSource = worst && worst[to.axis] !== to.slice ? sourceOf(worst) : null;
   return html`<div class="row">
       ${pair('where the user drew', from.slice, to.slice)}
       ${worst && worstSource && pair('where they differ most', worstSource[from.axis], worst[to.axis])}
     </div>
-    ${sceneLegend(source, changed)} ${breach.log && html`<pre>${breach.log}</pre>`}`;
+    ${sceneLegend(source, changed)} ${breach.log && logView(breach.log)}`;
 }
 
 /** A 2D picture as a PNG file, in which the values from `min` to `max` run from black to white. */

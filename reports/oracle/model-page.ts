@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
+import { importancesOf } from '../../src/oracles/learned/forest-text.js';
+import type { Abstention } from '../../src/oracles/learned/model-file.js';
 import { modelText, type Model } from '../../src/oracles/learned/model.js';
 import { JUDGING_DEFAULTS } from '../../src/oracles/learned/settings.js';
 import { REPEATS, type Validation } from '../../src/oracles/learned/validation.js';
-import { chart } from '../page/chart.js';
+import { chart, type Chart } from '../page/chart.js';
 import { html, type Html } from '../page/html.js';
-import { table } from '../page/parts.js';
+import { table, type Column } from '../page/parts.js';
 import { renderPage } from '../page/shell.js';
 import { modelPicture } from './model-picture.js';
 import { modelSummary } from './texts.js';
@@ -38,20 +40,60 @@ function validationSections({ roc, confusion }: Validation, classes: readonly st
   </div>`;
 }
 
+function rulesPicture(model: Model): Html {
+  const doubted = `A dashed end was wrong on over ${100 * JUDGING_DEFAULTS.maxError}%, so by default its cases go to a person.`;
+  return html`<div class="table">${modelPicture(model)}</div>
+    <p class="muted">
+      In brackets: the training rows that came here, and how many of them were of another class.
+      ${model.precision === undefined && doubted}
+    </p>
+    <details>
+      <summary>As text</summary>
+      <pre>${modelText(model)}</pre>
+    </details>`;
+}
+
+function importanceTable(trees: NonNullable<Model['trees']>): Html {
+  const columns: Column<[string, number]>[] = [
+    { title: 'attribute', cell: ([name]) => name },
+    {
+      title: 'importance, %',
+      help: "Its share of the Gini impurity that the forest's splits remove",
+      value: ([, share]) => 100 * share,
+      digits: 1,
+    },
+  ];
+  return html`<div id="importance" style="max-width: 420px">${table(columns, importancesOf(trees))}</div>`;
+}
+
+function abstentionSection(rows: readonly Abstention[], asked: number | undefined): Html {
+  const seriesOf = (name: string, key: 'spared' | 'right'): Chart['series'][number] => ({
+    name,
+    points: rows.flatMap(({ precision, [key]: share }) =>
+      share === null ? [] : { x: 100 * precision, y: 100 * share },
+    ),
+  });
+  const plot = chart({
+    kind: 'curve',
+    x: { label: 'precision asked for, %' },
+    y: { label: '%', include: [0, 100] },
+    series: [seriesOf('verdicts spared', 'spared'), seriesOf('of those, right', 'right')],
+    guides: asked === undefined ? [] : [{ axis: 'x', at: 100 * asked, label: 'chosen' }],
+    legend: true,
+    size: [480, 330],
+  });
+  return html`<section id="abstention">
+    <h2>What abstaining gives, on rows that the model did not learn from</h2>
+    ${plot}
+  </section>`;
+}
+
 export function modelPage(file: string, model: Model): string {
+  const { doubts, trees, validation, classes, abstention, precision } = model;
   const body = html`<section>
-      ${model.doubts.map((doubt) => html`<p class="note">${doubt}</p>`)}
-      ${modelSummary(model).map((line) => html`<p>${line}</p>`)}
-      <div class="table">${modelPicture(model)}</div>
-      <p class="muted">
-        In brackets: the training rows that came here, and how many of them were of another class. A dashed end was
-        wrong on over ${100 * JUDGING_DEFAULTS.maxError}%, so by default its cases go to a person.
-      </p>
-      <details>
-        <summary>As text</summary>
-        <pre>${modelText(model)}</pre>
-      </details>
+      ${doubts.map((doubt) => html`<p class="note">${doubt}</p>`)}
+      ${modelSummary(model).map((line) => html`<p>${line}</p>`)} ${trees ? importanceTable(trees) : rulesPicture(model)}
     </section>
-    ${model.validation && validationSections(model.validation, model.classes)}`;
+    ${validation && validationSections(validation, classes)} ${abstention && abstentionSection(abstention, precision)}`;
   return renderPage({ title: `Model ${basename(file)}`, body });
 }

@@ -14,8 +14,14 @@ export function reviewPage(ledger: string): string {
       <button data-key="u"><kbd>U</kbd> take back</button>
       <span id="progress" class="muted"></span>
     </div>
+    <p id="lost" class="note" role="alert" hidden>
+      <span></span>
+      <button data-lost="restore">Put them back</button>
+      <button data-lost="forget">Let them go</button>
+    </p>
     <p id="problem" class="note" role="alert" hidden></p>
     <h3 id="current" aria-live="polite"></h3>
+    <p id="remarks" class="muted" aria-live="polite"></p>
     <div id="viewer"></div>
   </section>`;
   return renderPage({ title: `Review of ${basename(ledger)}`, body, script: 'review', served: true });

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { AttributeSet, Study, StudyTest } from '../../src/oracles/learned/study.js';
+import type { AttributeSet, Study, StudyTest } from '../../src/oracles/learned/results.js';
 import { chart, type Chart } from '../page/chart.js';
 import { html, type Html } from '../page/html.js';
 import { table, type Column } from '../page/parts.js';

@@ -5,21 +5,21 @@ import { groupBy } from '../../src/base/collections.js';
 import { writeWhole } from '../../src/base/files.js';
 import { percent, textTable } from '../../src/base/text-table.js';
 import { csvText } from '../../src/formats/table.js';
-import { measuresUsed } from '../../src/oracles/learned/consistency.js';
-import { withAttributes, type Examples } from '../../src/oracles/learned/examples.js';
+import type { Examples } from '../../src/oracles/learned/examples.js';
 import { judgeCandidate } from '../../src/oracles/learned/judge.js';
 import { c45 } from '../../src/oracles/learned/learners/c45.js';
-import { conditionsOf, sidesOf } from '../../src/oracles/learned/learners/tree.js';
 import { LEDGER_COLUMNS, readLedger } from '../../src/oracles/learned/ledger.js';
-import { PAPER_MODEL } from '../../src/oracles/learned/model.js';
+import { measuresUsed, PAPER_MODEL } from '../../src/oracles/learned/model.js';
 import { pairMeasurer, type PairMeasurer } from '../../src/oracles/learned/pair-store.js';
 import { examplesIn } from '../../src/oracles/learned/pair-table.js';
-import { majorityRule, wrong, type Rule } from '../../src/oracles/learned/rules.js';
+import type { CaseJudgement } from '../../src/oracles/learned/results.js';
+import type { Rule } from '../../src/oracles/learned/rules.js';
 import { selected } from '../../src/oracles/learned/selection.js';
 import { JUDGING_DEFAULTS, TRAINING_DEFAULTS } from '../../src/oracles/learned/settings.js';
-import { caseVerdict, consistencyOf, type Comparison, type Verdict } from '../../src/oracles/learned/verdicts.js';
+import { caseVerdict, consistencyOf, type MaskVerdict } from '../../src/oracles/learned/verdicts.js';
 import { writePairs } from '../../src/workflows/oracle/learn.js';
 import { VERSIONS } from './algorithm.js';
+import { bestDiceThreshold } from './dice-threshold.js';
 import { writeHistory, type Output } from './history.js';
 
 const [casesFolder, out] = process.argv.slice(2);
@@ -28,8 +28,8 @@ const [FIRST, LATER] = [Object.keys(VERSIONS).slice(0, 2), Object.keys(VERSIONS)
 /** An oracle's word on a mask, beside the rule-derived verdict that was kept from it. */
 interface Outcome {
   readonly oracle: string;
-  readonly comparisons: readonly Comparison[];
-  readonly truth: Verdict;
+  readonly comparisons: CaseJudgement['comparisons'];
+  readonly truth: MaskVerdict;
 }
 
 /** A ledger with the verdicts on the first versions alone. */
@@ -40,17 +40,6 @@ function writeLedger(name: string, outputs: readonly Output[]): string {
   ]);
   writeWhole(join(out, name), csvText([[...LEDGER_COLUMNS, 'by'], ...rows]));
   return join(out, name);
-}
-
-/** The one cut in Dice that gets most of the pairs right. */
-function bestDiceThreshold(examples: Examples): Rule[] {
-  const [column] = withAttributes(examples, ['dice']).columns;
-  const rulesAt = (threshold: number): Rule[] =>
-    sidesOf(examples, { column, threshold }).map((side, place) =>
-      majorityRule([conditionsOf({ column, threshold })[place]], side),
-    );
-  const errors = ([low, high]: readonly Rule[]): number => wrong(low) + wrong(high);
-  return column.rows.map((row) => rulesAt(column.values[row])).reduce((a, b) => (errors(b) < errors(a) ? b : a));
 }
 
 const ORACLES: Record<string, (examples: Examples) => Rule[]> = {
@@ -71,7 +60,13 @@ async function judgeLaterVersions(patient: string, outputs: readonly Output[], e
   const outcomes: Outcome[] = [];
   for (const { oracle, ...model } of models) {
     for (const version of LATER) {
-      const { cases } = await judgeCandidate(ledger, version, model, measure, JUDGING_DEFAULTS);
+      const { policy, maxError, passRate } = JUDGING_DEFAULTS;
+      const { cases } = await judgeCandidate(
+        ledger,
+        version,
+        { model, measure, policy, trust: { maxError } },
+        passRate,
+      );
       const truths = outputs.filter((output) => output.version === version);
       outcomes.push(...cases.map(({ comparisons }, place) => ({ oracle, comparisons, truth: truths[place].verdict })));
     }
@@ -85,7 +80,10 @@ const shareOf = <Item>(items: readonly Item[], holds: (item: Item) => boolean): 
 /** The share of masks that need no person, and how many of the oracle's verdicts on them are right. */
 function sparedAndRight(outcomes: readonly Outcome[], maxError: number): string[] {
   const given = outcomes
-    .map(({ comparisons, truth }) => ({ truth, verdict: caseVerdict(comparisons, { ...JUDGING_DEFAULTS, maxError }) }))
+    .map(({ comparisons, truth }) => {
+      const weighed = comparisons.map((pair) => ({ ...pair, trusted: pair.errorRate <= maxError }));
+      return { truth, verdict: caseVerdict(weighed, JUDGING_DEFAULTS.policy) };
+    })
     .filter(({ verdict }) => verdict !== 'unknown');
   return [percent(given.length / outcomes.length), shareOf(given, ({ verdict, truth }) => verdict === truth)];
 }

@@ -7,7 +7,7 @@ import type { Case } from '../../src/cases/case.js';
 import { loadCase } from '../../src/cases/load.js';
 import { writeVolume } from '../../src/formats/write.js';
 import { measureMasks } from '../../src/measures/measure.js';
-import type { Verdict } from '../../src/oracles/learned/verdicts.js';
+import type { MaskVerdict } from '../../src/oracles/learned/verdicts.js';
 import { boxBetween, lastVoxel, wholeBox, type Box } from '../../src/volume/box.js';
 import { perAxis, type Voxel } from '../../src/volume/grid.js';
 import { boundingBox, type Mask } from '../../src/volume/mask.js';
@@ -26,10 +26,10 @@ export interface Output {
   readonly version: string;
   /** Relative to the folder of the experiment. */
   readonly mask: string;
-  readonly verdict: Verdict;
+  readonly verdict: MaskVerdict;
 }
 
-function ruleDerivedVerdict(mask: Mask, { reference, grid: { spacingMm } }: Case, extent: Box): Verdict {
+function ruleDerivedVerdict(mask: Mask, { reference, grid: { spacingMm } }: Case, extent: Box): MaskVerdict {
   const { dice, hd95 } = measureMasks(mask, reference, spacingMm, ['dice', 'hd95']);
   const diagonalMm = Math.hypot(...perAxis((axis) => extent.size[axis] * spacingMm[axis]));
   return (dice ?? 0) >= LEAST_DICE && (hd95 ?? Infinity) <= MOST_HD95_SHARE * diagonalMm ? 'correct' : 'incorrect';

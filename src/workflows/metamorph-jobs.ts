@@ -7,7 +7,8 @@ import { writeWhole } from '../base/files.js';
 import type { Case } from '../cases/case.js';
 import { createClassifierHost, type PlannedClassifier } from '../probes/metamorphic/classifier-host.js';
 import { classifierSubject, type LabelledPicture } from '../probes/metamorphic/classifier-subject.js';
-import { editorSubjects, type Tolerances } from '../probes/metamorphic/editor-subject.js';
+import { editorSubjects } from '../probes/metamorphic/editor-subject.js';
+import type { Tolerances } from '../probes/metamorphic/follow-up.js';
 import { probe, type Breach, type Subject, type Tally, type Violation } from '../probes/metamorphic/engine.js';
 import type { Findings } from '../probes/metamorphic/findings.js';
 import type { Remark, SavedViolation } from '../probes/metamorphic/stored.js';
@@ -55,6 +56,7 @@ type Store<Input, Found> = (
   folder: string,
   input: Input,
   breach: Found,
+  change: string,
 ) => Promise<[replay: string, pictures: Content]>;
 
 /** Probes the sources of one job, and gathers what they show. */
@@ -69,7 +71,7 @@ class Gatherer {
     const { index, settings } = this.order;
     const keep = async (violation: Violation, input: Input, breach: Found): Promise<void> => {
       const folder = join(settings.out, 'violations', `${index + 1}-${this.violations.length + 1}`);
-      const [replay, pictures] = await store(folder, input, breach);
+      const [replay, pictures] = await store(folder, input, breach, violation.change);
       const saved = { ...violation, folder, replay };
       const card = violationCard(saved, pictures);
       writeWhole(join(folder, 'violation.html'), renderPage({ title: `Violation of ${saved.relation}`, body: card }));
@@ -100,8 +102,13 @@ export async function probeTrial(theCase: Case, order: TrialOrder, hosts: Hosts)
   });
   const gatherer = new Gatherer(order);
   for (const subject of subjects) {
-    await gatherer.probe(subject, async (folder, followUp, breach) => [
-      storeEdit(folder, origin, await subject.leanest(followUp, breach), breach),
+    await gatherer.probe(subject, async (folder, followUp, breach, change) => [
+      storeEdit(
+        folder,
+        origin,
+        { source: subject, change, followUp: await subject.leanest(followUp, breach), breach },
+        settings,
+      ),
       editPictures(subject, followUp, breach, settings.images),
     ]);
   }

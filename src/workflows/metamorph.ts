@@ -101,7 +101,7 @@ async function testClassifiers(table: string, options: Asked, settings: Settings
     return { shared: picture, task, kind: classifier.launch.channel === 'ipc' ? 'module' : 'exec', bytes };
   });
   const { timeoutMs, openTimeoutMs } = settingsOf({ timeout: options.timeout, open_timeout: options.open_timeout });
-  const hosts = new Hosts({ editMs: timeoutMs, openMs: openTimeoutMs });
+  const hosts = new Hosts({ editMs: timeoutMs, openMs: openTimeoutMs }, options.warn ?? console.warn);
   try {
     const findings = await findingsOf({ perform: probePicture, hosts, jobs, count: jobs.length }, options);
     return { programs: classifiers.map(({ name }) => name), findings };

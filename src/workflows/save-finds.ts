@@ -10,8 +10,8 @@ import { BUILT_IN_EDITORS } from '../editing/spec.js';
 import { spelling } from '../formats/spelling.js';
 import { readYaml } from '../formats/yaml.js';
 import { FINDS, huntFile, runFolder, scriptName, scriptsFolder } from '../probes/hunt/finds.js';
-import { readHunt, type Find } from '../probes/hunt/stored.js';
-import { relativeSource } from '../runs/manifest.js';
+import { readHunt, type Find, type HarmMargins } from '../probes/hunt/stored.js';
+import { suiteEntryOf } from '../probes/hunt/suite-entry.js';
 import { openRun } from '../runs/open.js';
 import type { EditorRecord } from '../runs/trial-record.js';
 import { saveFindsOptions, type SavedFinds, type SaveFindsOptions } from '../schemas/hunt.js';
@@ -21,6 +21,8 @@ export type { SaveFindsOptions };
 
 const LIMIT_MB = 64;
 const DEFAULT_STEPS = 20;
+/** The keys of a suite that reach its generated cases too. */
+const FOR_GENERATED = ['together', 'objects', 'start'];
 
 function chosenFinds(finds: readonly Find[], { hunt, finds: numbers = [] }: SaveFindsOptions): Find[] {
   const unknown = numbers.find((number) => !finds.some((find) => find.number === number));
@@ -31,19 +33,17 @@ function chosenFinds(finds: readonly Find[], { hunt, finds: numbers = [] }: Save
   throw new InputError({ file: hunt, problem, remedy });
 }
 
-function entryOf(source: CaseSource, folder: string): object {
-  const { segLabel, ...entry } = { segLabel: undefined, ...relativeSource(source, folder) };
-  return given({ ...entry, seg_label: segLabel });
-}
-
 /** Refuses a suite whose settings would turn a find into something else. */
-function requireFit(file: string, suite: Suite, entries: readonly object[], finds: readonly Find[]): void {
+function requireFit(file: string, suite: Suite, entries: readonly object[], finds: readonly FindToSave[]): void {
   const refuse = (problem: string, remedy: string): never => {
     throw new InputError({ file, problem, remedy: `${remedy}, or save into another suite.` });
   };
-  for (const key of ['label', 'seg_label', 'threshold'] as const) {
-    if (suite[key] === undefined || entries.every((entry) => key in entry || 'generate' in entry)) continue;
-    refuse(`its "${key}" would apply to the finds, which were made without one`, 'Move it into the cases');
+  for (const key of ['label', 'seg_label', 'threshold', 'assume', 'together', 'objects', 'start'] as const) {
+    const isSafe = (entry: object): boolean => key in entry || ('generate' in entry && !FOR_GENERATED.includes(key));
+    const isDefault =
+      suite[key] === undefined || suite[key] === false || (key === 'start' && suite.start === 'initial');
+    if (isDefault || entries.every(isSafe)) continue;
+    refuse(`its "${key}" would apply to the finds, which were made without it`, 'Move it into the cases');
   }
   const late = finds.find(({ step }) => step > (suite.steps ?? DEFAULT_STEPS));
   if (late) refuse(`its trials end before step ${late.step}, where find ${late.number} is`, 'Raise "steps"');
@@ -79,7 +79,7 @@ function requireWrittenOut(file: string, document: Document, suite: Suite): void
 }
 
 /** Only a built-in is copied from a run into a suite: a command stored in a run is never executed. */
-function newSuite(editors: readonly EditorRecord[], finds: readonly Find[]): Suite {
+function newSuite(editors: readonly EditorRecord[], finds: readonly FindToSave[]): Suite {
   const used = editors.filter(({ name }) => finds.some(({ editor }) => editor === name));
   const seeds = [...new Set(finds.map(({ seed }) => seed))];
   return given({
@@ -93,21 +93,30 @@ function newSuite(editors: readonly EditorRecord[], finds: readonly Find[]): Sui
   });
 }
 
-/** Adds the finds of a hunt to a suite, as cases with fixed inputs. */
-export function saveFinds(asked: SaveFindsOptions): SavedFinds {
-  const options = saveFindsOptions.read(asked);
-  const { hunt, suite: file } = options;
-  const stored = readHunt(huntFile(hunt));
-  const finds = chosenFinds(stored.finds, options);
-  const run = openRun(runFolder(hunt));
+export interface FindToSave extends Pick<Find, 'number' | 'id' | 'saved_as' | 'editor' | 'seed' | 'step'> {
+  /** The case, under the name `saved_as`. */
+  readonly source: CaseSource;
+  /** The text of its script. */
+  readonly script: string;
+}
+
+/** Adds cases with fixed inputs to a suite, and requires that none of their steps loses more than `margins`. */
+export function addFindsToSuite(
+  file: string,
+  finds: readonly FindToSave[],
+  editors: readonly EditorRecord[],
+  margins: HarmMargins,
+): SavedFinds {
   const isNew = !existsSync(file);
-  const suite = isNew ? newSuite(run.manifest.editors, finds) : readYaml(file, suiteSchema, 'Mend the suite first.');
+  const suite = isNew ? newSuite(editors, finds) : readYaml(file, suiteSchema, 'Mend the suite first.');
   const document = isNew ? new Document(suite) : parseDocument(readText(file, LIMIT_MB));
 
   const folder = dirname(resolve(file));
   const present = [suite.cases ?? []].flat().map(({ name }) => name);
-  const added = [...new Set(finds.map(({ saved_as }) => saved_as))].filter((name) => !present.includes(name));
-  const entries = added.map((name) => entryOf(run.caseNamed(name).source, folder));
+  const sources = new Map(
+    finds.filter((find) => !present.includes(find.saved_as)).map((find) => [find.saved_as, find.source]),
+  );
+  const entries = [...sources.values()].map((source) => suiteEntryOf(source, folder));
   requireFit(file, suite, entries, finds);
   requireWrittenOut(file, document, suite);
   append(document, 'cases', entries);
@@ -117,16 +126,27 @@ export function saveFinds(asked: SaveFindsOptions): SavedFinds {
   if (script === undefined) {
     const implied = suite.cases && !suite.users ? ['volume'] : [];
     append(document, 'users', [...implied, { name: FINDS, script: scripts }]);
-    const margins = Object.entries(stored.settings.margins);
     append(
       document,
       'require',
-      margins.map(([measure, max_setback]) => ({ user: FINDS, measure, max_setback })),
+      Object.entries(margins).map(([measure, max_setback]) => ({ user: FINDS, measure, max_setback })),
     );
   }
-  for (const name of finds.map(({ id }) => scriptName(id))) {
-    writeWhole(resolve(folder, scripts, name), readText(join(scriptsFolder(hunt), name), LIMIT_MB));
-  }
+  for (const find of finds) writeWhole(resolve(folder, scripts, scriptName(find.id)), find.script);
   writeWhole(file, document.toString({ lineWidth: 0, flowCollectionPadding: false }));
-  return { added, scripts: resolve(folder, scripts), hasEditors: suite.editors !== undefined };
+  return { added: [...sources.keys()], scripts: resolve(folder, scripts), hasEditors: suite.editors !== undefined };
+}
+
+/** Adds the finds of a hunt to a suite, as cases with fixed inputs. */
+export function saveFinds(asked: SaveFindsOptions): SavedFinds {
+  const options = saveFindsOptions.read(asked);
+  const stored = readHunt(huntFile(options.hunt));
+  const chosen = chosenFinds(stored.finds, options);
+  const run = openRun(runFolder(options.hunt));
+  const finds = chosen.map((find) => ({
+    ...find,
+    source: run.caseNamed(find.saved_as).source,
+    script: readText(join(scriptsFolder(options.hunt), scriptName(find.id)), LIMIT_MB),
+  }));
+  return addFindsToSuite(options.suite, finds, run.manifest.editors, stored.settings.margins);
 }

@@ -17,10 +17,12 @@ import { expectToFit } from '../support/schemas.js';
 const faultsOf = ({ faults }: EditorCheck) => Object.fromEntries(Object.entries(faults).filter(([, fault]) => fault));
 
 /** Checks in this process. `create` stands for starting a new one. */
-async function faultsOfEditor(create: () => Editor) {
+function checked(create: () => Editor, settings = {}) {
   const timeouts = { editMs: 1, openMs: 1 };
-  return faultsOf(await runChecks({ createHost: () => inProcessHost(create()), timeouts, optionsFor: () => ({}) }));
+  return runChecks({ createHost: () => inProcessHost(create()), timeouts, optionsFor: () => ({}), ...settings });
 }
+
+const faultsOfEditor = async (create: () => Editor) => faultsOf(await checked(create));
 
 interface Pencil {
   accepts?: Editor['accepts'];
@@ -183,6 +185,128 @@ test('results that differ between processes do not repeat', async () => {
   let processes = 0;
   const create = (shift = processes++) => pencil({ at: (voxel) => xFastest(voxel) + shift });
   expect(await faultsOfEditor(create)).toEqual({ repeatability: expect.stringMatching(/do not repeat/) });
+});
+
+describe('what an editor says of itself', () => {
+  const cubeAt = (centre, reach) =>
+    range((2 * reach + 1) ** 3).map((n) =>
+      centre.map((at, axis) => at - reach + (Math.floor(n / (2 * reach + 1) ** axis) % (2 * reach + 1))),
+    );
+  const marked = ({ kind, strokes: [{ voxels }] }) =>
+    kind === 'box3d'
+      ? cubeAt(
+          voxels[0].map((at, axis) => (at + voxels[1][axis]) >> 1),
+          2,
+        )
+      : voxels;
+  function paint(mask, it, value = it.intent === 'add' ? (it.label ?? 1) : 0, voxels = marked(it)) {
+    for (const voxel of voxels) mask[xFastest(voxel)] = value;
+    return mask;
+  }
+  const tool = (says, edit = (mask, it) => paint(mask, it), session = (_opened) => ({})) => ({
+    name: 'tool',
+    accepts: ['click'],
+    ...says,
+    open: (opened) => ({ edit: (mask, it, context) => edit(mask, it, opened, context), ...session(opened) }),
+  });
+  /** Paints the prompts that `kept` chooses into an empty mask. */
+  const fromPrompts = (kept = (all) => all, says = {}) =>
+    tool({ takesMask: false, ...says }, (mask, it, opened) => {
+      (opened.prompts ??= []).push(it);
+      return kept(opened.prompts).reduce((all, one) => paint(all, one), mask.fill(0));
+    });
+  const bright = ({ image }) => Uint8Array.from(image, (value) => +(value > 90));
+  const keepsCopy = (heeds) =>
+    tool({}, (mask, it, opened, { maskReplaced }) =>
+      paint((opened.copy = heeds && maskReplaced ? mask : (opened.copy ?? mask)), it).slice(),
+    );
+
+  test.each([
+    ['slicewise', tool({ slicewise: true })],
+    ['box3d', tool({ accepts: ['box3d'] })],
+    ['mask_replaced', keepsCopy(true)],
+    ['memory', fromPrompts()],
+    ['labels', tool({ labels: true })],
+    ['labels', fromPrompts(undefined, { labels: true })],
+    ['start', tool({ start: true }, undefined, (opened) => ({ start: () => bright(opened) }))],
+  ])('a sound editor passes the check of %s', async (check, editor) => {
+    expect(await checked(() => editor)).toMatchObject({ passed: true, faults: { [check]: null, channels: null } });
+  });
+
+  const inSlice = (it) => marked(it).filter((voxel) => voxel[2] === it.slice);
+
+  test.each([
+    [
+      'slicewise',
+      /in other slices/,
+      tool({ slicewise: true }, (mask, it) => paint(mask, it, undefined, cubeAt(marked(it)[0], 1))),
+    ],
+    ['box3d', /changed one slice/, tool({ accepts: ['box3d'] }, (mask, it) => paint(mask, it, undefined, inSlice(it)))],
+    ['mask_replaced', /brought back an object/, keepsCopy(false)],
+    [
+      'memory',
+      /Use all prompts/,
+      fromPrompts((all) =>
+        all.filter((one, at) => one.intent === 'remove' || at === all.findLastIndex((each) => each.intent === 'add')),
+      ),
+    ],
+    ['intent', /ignored or reversed/, fromPrompts((all) => all.map((one) => ({ ...one, intent: 'add' })))],
+    ['locality', /takes_mask: false/, { ...fromPrompts(), takesMask: true }],
+    ['labels', /returned label 1/, tool({ labels: true }, (mask, it) => paint(mask, { ...it, label: 1 }))],
+    [
+      'labels',
+      /label 7, it wrote label 3/,
+      tool({ labels: true }, (mask, it, { labels }) => paint(mask, { ...it, label: +Object.keys(labels)[0] })),
+    ],
+    [
+      'labels',
+      /voxels of label 7, which lies far/,
+      tool({ labels: true }, (mask, it) =>
+        paint(
+          mask.map((value) => (value === it.label ? value : 0)),
+          it,
+        ),
+      ),
+    ],
+    [
+      'channels',
+      /second channel/,
+      tool({}, (mask, it, { image, images }) => ((images?.at(-1).image ?? image)[0] > 5 ? paint(mask, it) : mask)),
+    ],
+    ['start', /has no start/, tool({ start: true })],
+    [
+      'start',
+      /comes back with x and z swapped/,
+      tool({ start: true }, undefined, (opened) => ({ start: () => rearranged(bright(opened), zFastest) })),
+    ],
+  ])('a fault of %s is found: %s', async (check, words, editor) => {
+    expect(await faultsOfEditor(() => editor)).toMatchObject({ [check]: expect.stringMatching(words) });
+  });
+
+  test('a model that answers only once it has a prompt of each kind passes', async () => {
+    const model = tool({ takesMask: false }, (_, it, opened) => (it.intent === 'add' ? 'refused' : bright(opened)));
+    expect(await checked(() => model)).toMatchObject({ passed: true });
+  });
+
+  test('a model that finds nothing in the generated scan gets no verdict', async () => {
+    const { passed, faults, notes } = await checked(() => fromPrompts(() => []));
+    expect([passed, faults, notes]).toEqual([false, { protocol: null }, [expect.stringContaining('one organ')]]);
+  });
+
+  test('a model that knows its labels and channels by name is checked with those', async () => {
+    const sound = fromPrompts(undefined, { labels: true });
+    const needing = (has) => ({
+      ...sound,
+      open: (opened) => (has(opened) ? sound.open(opened) : expect.fail('unknown name')),
+    });
+    const byLabels = needing(
+      ({ labels }) => Object.keys(labels).length === 1 || Object.values(labels).includes('spleen'),
+    );
+    expect(await checked(() => byLabels)).toMatchObject({ passed: true, notes: [expect.stringContaining('--labels')] });
+    expect((await checked(() => byLabels, { labelNames: ['liver', 'spleen'] })).faults.labels).toBeNull();
+    const byChannels = needing(({ images }) => images?.[3].name === 't2');
+    expect((await checked(() => byChannels, { channelNames: ['flair', 't1', 't1ce', 't2'] })).passed).toBe(true);
+  });
 });
 
 test.each(SLICE_GESTURES)('a sound editor of %s raises no alarm', async (gesture) => {

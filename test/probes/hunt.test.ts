@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { split } from 'shlex';
 import { beforeAll, describe, expect, test } from 'vitest';
 import sliceOnly from '../../editors/slice-only.js';
+import { casesSchema } from '../../src/cases/schema.js';
 import { inProcessHost } from '../../src/editing/in-process-host.js';
 import { searchCase } from '../../src/probes/hunt/search.js';
+import { suiteEntryOf } from '../../src/probes/hunt/suite-entry.js';
 import { SETBACK_MARGINS, setbacksOf } from '../../src/runs/figures.js';
 import { resolveUser } from '../../src/user/named.js';
 import { offsetOf } from '../../src/volume/grid.js';
@@ -51,6 +53,13 @@ describe('the search', () => {
       view === 'sagittal' && intent === 'add' ? mask.fill(0, 0, offsetOf([0, 0, slice - 10], size)) : undefined,
     );
     expect(lastOf((await search(editor)).suspects[0]).slice).toBe(20);
+  });
+
+  test('tries a box3d around an error, for an editor that takes nothing else', async () => {
+    const editor = { ...editorThat((mask) => mask.fill(0)), accepts: ['box3d'] };
+    const { suspects } = await search(editor, { user: resolveUser('box3d'), budget: 5 });
+    const [first, last] = lastOf(suspects[0]).strokes[0].voxels;
+    expect([suspects.length > 1, last[2] > first[2]]).toEqual([true, true]);
   });
 
   test('does not blame an editor for following a stroke that strays', async () => {
@@ -202,4 +211,58 @@ test('the finds of a hunt of format 1 can be saved', async () => {
   const { added } = saveFinds({ hunt: join(ROOT, 'test/fixtures/hunt-format-1'), suite });
   expect(added).toHaveLength(1);
   expect((await planCases({ suite })).map(({ name }) => name)).toEqual(added);
+});
+
+describe('on a label map', () => {
+  const cwd = scratch();
+  const inCwd = (...args) => segsim(args, { cwd });
+  // It leaves the edited label as it is, and in the coronal view erases every fifth voxel of the others.
+  const editor = (isFaulty) => `export default {
+    name: 'mine', accepts: ['click', 'box3d'], labels: true,
+    open: () => ({ edit: (mask, { view, label }) =>
+      mask.map((value, at) => (${isFaulty} && view === 'coronal' && value !== label && at % 5 === 0 ? 0 : value)) }),
+  };`;
+
+  test('harm to a neighbour is a find that names both labels, and that fails the editor once it is saved', () => {
+    writeFileSync(join(cwd, 'suite.yaml'), 'cases: { generate: { shape: abdomen, small: true }, together: true }');
+    writeFileSync(join(cwd, 'faulty.mjs'), editor(true));
+    writeFileSync(join(cwd, 'mended.mjs'), editor(false));
+    const flags = ['--budget', '12', '--finds', '1', '--no-images', '--out', 'h'];
+    const { stdout, stderr, status } = inCwd('hunt', 'suite.yaml', '--editor', 'faulty.mjs', ...flags);
+    expect(status, stderr).toBe(1);
+    const [{ label, harmed_label, jaccard }] = JSON.parse(readFileSync(join(cwd, 'h/hunt.json'), 'utf8')).finds;
+    expect(harmed_label).not.toBe(label);
+    expect(jaccard.after).toBeLessThan(0.9 * jaccard.before);
+    expect(stdout).toMatch(new RegExp(`label ${label}, coronal \\d+: harms label ${harmed_label}`));
+    saveFinds({ hunt: join(cwd, 'h'), suite: join(cwd, 'kept.yaml') });
+    const check = (spec) => inCwd('run', 'kept.yaml', '--editor', spec, '--no-images').status;
+    expect([check('faulty.mjs'), check('mended.mjs')]).toEqual([1, 0]);
+  });
+
+  test.each([
+    [{ together: [{ label: 1 }, { label: 'Liver' }] }, { together: true, label: [1, 'Liver'] }],
+    [
+      { together: [], label: 'all', start: 'editor' },
+      { together: true, label: 'all', start: 'editor' },
+    ],
+    [
+      { object: 2, segLabel: 3, labelName: 'liver' },
+      { object: 2, seg_label: 3 },
+    ],
+    [
+      { image: '/a/t1.nii', channels: ['t1', 't2'].map((name) => ({ name, image: `/a/${name}.nii` })) },
+      { image: { t1: 't1.nii', t2: 't2.nii' } },
+    ],
+    [
+      {
+        image: '/a/i.nii',
+        channel: 0,
+        channels: [0, 1].map((channel) => ({ name: `${channel}`, image: '/a/i.nii', channel })),
+      },
+      { image: 'i.nii', channel: 'all' },
+    ],
+  ])('a source with %j is saved as %j', (source, entry) => {
+    const saved = suiteEntryOf({ name: 'a', reference: '/a/r.nii', ...source }, '/a');
+    expect(casesSchema.parse(saved)).toEqual({ name: 'a', reference: 'r.nii', ...entry });
+  });
 });

@@ -1,89 +1,94 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
+import { lazy } from '../../base/collections.js';
 import { counted } from '../../base/text-table.js';
 import * as settings from '../../oracles/learned/settings.js';
-import type { AddRunOptions } from '../../workflows/oracle/add-run.js';
-import type { MeasuringOptions } from '../../workflows/oracle/input.js';
-import type { JudgeOptions } from '../../workflows/oracle/judge.js';
-import type { StudyOptions, TrainOptions } from '../../workflows/oracle/learn.js';
-import type { ReviewOptions } from '../../workflows/oracle/review.js';
+import type { JudgeOptions } from '../../schemas/oracle.js';
 import { addMaskOptions } from '../mask-options.js';
 import { EXIT, printJson, warn } from '../output.js';
-import { numberFrom, positiveNumber, wholeNumberFrom } from '../values.js';
+import { numberFrom, optionsOfFlags, positiveNumber, wholeNumberFrom } from '../values.js';
 
 const { TRAINING_DEFAULTS, JUDGING_DEFAULTS } = settings;
 
-type Flags<Options> = Options & { readonly json?: boolean; readonly odetScale?: number };
-
-const optionsOf = <Options>(flags: Flags<Options>): Options & MeasuringOptions => ({
-  ...flags,
-  odetScaleMm: flags.odetScale,
-  warn,
-  onMeasure: (earlier, later) => console.error(`measuring ${later.case}: ${later.version} beside ${earlier.version}`),
-});
-
-async function pairs(ledger: string, flags: Flags<{ out: string }>): Promise<void> {
-  const { writePairs } = await import('../../workflows/oracle/learn.js');
-  const { rows } = await writePairs(ledger, flags.out, optionsOf(flags));
-  const consistent = rows.filter((row) => row.class === 'consistent').length;
-  console.log(
-    `${flags.out}: ${counted(rows.length, 'pair')}, ${consistent} consistent and ${rows.length - consistent} not.`,
-  );
+interface Flags {
+  readonly json?: boolean;
+  readonly out?: string;
 }
 
-async function train(input: string, flags: Flags<TrainOptions>): Promise<void> {
-  const { trainOracle, pageBeside } = await import('../../workflows/oracle/learn.js');
+const onMeasure: JudgeOptions['onMeasure'] = (earlier, later) =>
+  console.error(`measuring ${later.case}: ${later.version} beside ${earlier.version}`);
+
+const optionsOf = (flags: object): object => ({ ...optionsOfFlags({ ...flags, json: undefined }), warn, onMeasure });
+
+const learning = lazy(() => import('../../workflows/oracle/learn.js'));
+const texts = lazy(() => import('../../../reports/oracle/texts.js'));
+
+async function pairs(ledger: string, { out, ...flags }: Flags & { out: string }): Promise<void> {
+  const table = await (await learning()).writePairs(ledger, out, optionsOf(flags));
+  if (flags.json) return printJson(table);
+  const { length } = table.rows;
+  const consistent = table.rows.filter((row) => row.class === 'consistent').length;
+  console.log(`${out}: ${counted(length, 'pair')}, ${consistent} consistent and ${length - consistent} not.`);
+}
+
+async function train(input: string, flags: Flags): Promise<void> {
+  const { trainOracle, pageBeside } = await learning();
   const { model, ...result } = await trainOracle(input, optionsOf(flags));
-  if (flags.json) return printJson({ ...result, doubts: model.doubts });
-  const { modelReport } = await import('../../../reports/oracle/texts.js');
-  console.log(modelReport(model));
+  if (flags.json) return printJson(result);
+  console.log((await texts()).modelReport(model));
   if (flags.out !== undefined) console.log(`Model: ${flags.out}\nPage: ${pageBeside(flags.out)}`);
 }
 
-async function show(file: string, { out }: { out?: string }): Promise<void> {
-  const { showOracle } = await import('../../workflows/oracle/learn.js');
-  const model = showOracle(file, out);
+async function show(file: string, { out, json }: Flags): Promise<void> {
+  const model = (await learning()).showOracle(file, { out });
   model.doubts.forEach((doubt) => warn(doubt));
-  const { modelReport } = await import('../../../reports/oracle/texts.js');
-  console.log(modelReport(model));
+  if (json) return printJson(model);
+  console.log((await texts()).modelReport(model));
 }
 
-async function study(input: string, flags: Flags<StudyOptions & { out: string }>): Promise<void> {
+async function study(input: string, flags: Flags & { out: string }): Promise<void> {
   const onSet = (label: string): void => console.error(`validating set ${label}`);
-  const { studyOracles } = await import('../../workflows/oracle/learn.js');
-  const result = await studyOracles(input, { ...optionsOf(flags), onSet });
+  const result = await (await learning()).studyOracles(input, { ...optionsOf(flags), onSet });
   if (flags.json) return printJson(result);
-  const { studyText } = await import('../../../reports/oracle/texts.js');
-  console.log(`${studyText(result)}\n\nPage: ${join(flags.out, 'study.html')}`);
+  console.log(`${(await texts()).studyText(result)}\n\nPage: ${join(flags.out, 'study.html')}`);
 }
 
-async function judge(ledger: string, flags: Flags<JudgeOptions & settings.JudgingSettings>): Promise<void> {
+async function judge(ledger: string, flags: Flags & JudgeOptions & { passRate: number }): Promise<void> {
   const { judgeVersion } = await import('../../workflows/oracle/judge.js');
-  const judgement = await judgeVersion(ledger, optionsOf(flags));
+  const { model, candidate } = flags;
+  const judgement = await judgeVersion(ledger, { ...optionsOf(flags), model, candidate });
   process.exitCode = { correct: EXIT.done, incorrect: EXIT.failed, unknown: EXIT.noVerdict }[judgement.verdict];
   if (flags.json) return printJson(judgement);
-  const { judgementText } = await import('../../../reports/oracle/texts.js');
-  console.log(judgementText(judgement, flags.candidate, flags.passRate));
+  console.log((await texts()).judgementText(judgement, candidate, flags.passRate));
   if (judgement.verdict !== 'unknown') return;
   console.log(`${flags.write ? 'Now' : 'Run this again with --write, and'} "segsim oracle review" shows just those.`);
 }
 
-async function review(input: string, flags: ReviewOptions): Promise<void> {
-  const { reviewMasks } = await import('../../workflows/oracle/review.js');
-  const server = await reviewMasks(input, { ...flags, warn });
-  if (server.masks > 0) {
-    console.log(
-      `${server.url}\n${counted(server.masks, 'mask')} to judge. Each verdict is saved to ${server.ledger} at once; Ctrl+C ends.`,
-    );
-    await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  } else console.log(`${server.ledger} has no open mask. With --all, you can look at the judged ones again.`);
-  await server.close();
+async function agreement(ledger: string, flags: Flags & { model?: string }): Promise<void> {
+  const { reviewerAgreement } = await import('../../workflows/oracle/judge.js');
+  const comparison = await reviewerAgreement(ledger, optionsOf(flags));
+  if (flags.json) return printJson(comparison);
+  const { agreementText } = await import('../../../reports/oracle/agreement-text.js');
+  console.log(agreementText(comparison, flags.model !== undefined));
 }
 
-async function add(run: string, ledger: string, flags: AddRunOptions): Promise<void> {
+async function review(input: string, flags: Flags): Promise<void> {
+  const { reviewMasks } = await import('../../workflows/oracle/review.js');
+  const { close, ...server } = await reviewMasks(input, optionsOf(flags));
+  const { url, ledger, masks } = server;
+  if (flags.json) printJson(server);
+  else if (masks === 0) console.log(`${ledger} has no open mask. With --all, you can look at the judged ones again.`);
+  else
+    console.log(`${url}\n${counted(masks, 'mask')} to judge. Each verdict is saved to ${ledger} at once; Ctrl+C ends.`);
+  if (masks > 0) await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  await close();
+}
+
+async function add(run: string, ledger: string, { json, ...flags }: Flags): Promise<void> {
   const { addRunToLedger } = await import('../../workflows/oracle/add-run.js');
-  const added = addRunToLedger(run, ledger, flags);
+  const added = addRunToLedger(run, ledger, optionsOfFlags(flags));
+  if (json) return printJson(Object.fromEntries(added));
   for (const [version, masks] of added)
     console.log(`${ledger}: added ${counted(masks, 'mask')} as version "${version}".`);
   if (added.size === 0) console.log(`${ledger}: there was nothing new to add.`);
@@ -107,9 +112,28 @@ const measuring = (command: Command): Command =>
 const learner = (command: Command): Command =>
   measuring(command)
     .argument('<input>', 'a ledger, or a CSV or ARFF table of numbers with the class last')
-    .option('--min-leaf <n>', 'the fewest rows for a leaf or rule', wholeNumberFrom(1), TRAINING_DEFAULTS.minLeaf)
-    .option('--seed <n>', 'decides the folds', wholeNumberFrom(0), TRAINING_DEFAULTS.seed)
-    .option('--json', 'print JSON');
+    .option('--min-leaf <n>', 'the fewest rows for a leaf or rule (default: 4; a forest chooses)', wholeNumberFrom(1))
+    .option('--seed <n>', 'decides the folds', wholeNumberFrom(0), TRAINING_DEFAULTS.seed);
+
+const attributesFlag = (): Option =>
+  choice('--attributes <family>', 'the measures', settings.FAMILY_NAMES, TRAINING_DEFAULTS.attributes);
+
+const precisionFlag = (): Option =>
+  new Option('--precision <share>', 'abstain as needed for this share of the verdicts to be right').argParser(
+    numberFrom(...settings.PRECISION_RANGE),
+  );
+
+const judging = (command: Command): Command =>
+  readingMasks(command)
+    .addOption(
+      new Option('--policy <name>', 'which earlier versions decide (default: majority)').choices(settings.POLICIES),
+    )
+    .addOption(precisionFlag())
+    .option(
+      '--max-error <share>',
+      `or else: distrust a rule that erred more often (default: ${JUDGING_DEFAULTS.maxError})`,
+      numberFrom(0, 1),
+    );
 
 export function define(oracle: Command): void {
   const LEDGER = 'a CSV with the columns case, version, mask and verdict';
@@ -118,12 +142,14 @@ export function define(oracle: Command): void {
   measuring(oracle.command('pairs').description("measure each pair of a case's judged versions"))
     .argument('<ledger>', LEDGER)
     .requiredOption('--out <table>', 'a .csv or .arff file')
+    .addOption(attributesFlag())
     .action(pairs);
 
   learner(oracle.command('train').description('learn a model, and cross-validate it'))
     .option('--out <model>', 'a .json file; its page is written beside it')
     .addOption(choice('--learner <name>', 'the learner', settings.LEARNER_NAMES, TRAINING_DEFAULTS.learner))
-    .addOption(choice('--attributes <family>', 'the measures', settings.FAMILY_NAMES, TRAINING_DEFAULTS.attributes))
+    .addOption(attributesFlag())
+    .addOption(precisionFlag())
     .addOption(choice('--select <method>', 'how to select among them', settings.SELECTIONS, TRAINING_DEFAULTS.select))
     .action(train);
 
@@ -134,39 +160,38 @@ export function define(oracle: Command): void {
     .option('--out <page>', 'write its page to this .html file')
     .action(show);
 
-  learner(oracle.command('study').description('compare nine attribute sets and four learners'))
+  learner(oracle.command('study').description('compare sets of attributes, and learners'))
     .option('--out <folder>', 'for the page, the table and the plots', 'oracle-study')
-    .addOption(choice('--learners <names...>', 'the learners', settings.LEARNER_NAMES, settings.LEARNER_NAMES))
+    .addOption(choice('--learners <names...>', 'the learners', settings.LEARNER_NAMES, settings.RULE_LEARNER_NAMES))
+    .addOption(choice('--attributes <families...>', 'the measures', settings.FAMILY_NAMES, settings.PAPER_FAMILY_NAMES))
     .action(study);
 
-  readingMasks(oracle.command('judge').description('judge a version by the verdicts on earlier ones'))
+  judging(oracle.command('judge').description('judge a version by the verdicts on earlier ones'))
     .argument('<ledger>', LEDGER)
     .requiredOption('--model <model>', MODEL)
     .requiredOption('--candidate <version>', 'the version to judge')
-    .addOption(choice('--policy <name>', 'which earlier versions decide', settings.POLICIES, JUDGING_DEFAULTS.policy))
     .option(
       '--pass-rate <share>',
       'the share of cases that must be correct',
       numberFrom(0, 1),
       JUDGING_DEFAULTS.passRate,
     )
-    .option(
-      '--max-error <share>',
-      'a rule that erred more often is not trusted',
-      numberFrom(0, 1),
-      JUDGING_DEFAULTS.maxError,
-    )
     .option('--write', "record the oracle's verdicts in the ledger")
-    .option('--json', 'print JSON')
     .action(judge);
+
+  judging(oracle.command('agreement').description('show how far reviewers agree, and the oracle with them'))
+    .argument('<ledger>', LEDGER)
+    .option('--model <model>', "a model to judge each reviewed mask (default: the oracle's verdicts in the ledger)")
+    .action(agreement);
 
   readingMasks(oracle.command('review').description('give verdicts in a browser'))
     .argument('<input>', 'a ledger, or a run folder')
     .option('--ledger <file>', "for a run: the ledger to add it to (default: ledger.csv in the run's folder)")
     .option('--candidate <version>', 'only this version')
-    .option('--all', 'masks that have a verdict too')
+    .option('--all', 'masks that have a verdict too, as for a second opinion')
     .option('--by <name>', "the reviewer's name, for the ledger")
     .option('--port <n>', 'on 127.0.0.1 (default: any free one)', wholeNumberFrom(0, 65535))
+    .addOption(new Option('--lost <choice>', 'for verdicts that the ledger has lost').choices(['restore', 'forget']))
     .action(review);
 
   oracle
@@ -178,4 +203,6 @@ export function define(oracle: Command): void {
     .option('--steps <list>', 'such as 0,2,5 (default: the last)', (text) => text.split(',').map(wholeNumberFrom(0)))
     .option('--with-reference', 'add the references too, as a version that is correct')
     .action(add);
+
+  for (const command of oracle.commands) command.option('--json', 'print JSON');
 }

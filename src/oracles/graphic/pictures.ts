@@ -41,7 +41,7 @@ export async function loadPictures(files: CaseFiles, oracle: GraphicOracle, opti
   if (thrs.length === 0) thrs.push(0);
   const volumes: VolumeFile[] = [];
   for (const file of [files.reference, ...files.outputs, ...files.raters]) {
-    volumes.push(await openVolume(file, options.warn));
+    volumes.push(await openVolume(file, options.warn, options.assume));
   }
   const maps: GreyMap[] = [];
   for (const [i, volume] of volumes.entries()) {
@@ -65,12 +65,13 @@ async function readGreyMap(
   volume: VolumeFile,
   thrs: readonly number[],
   imageGrid: Grid | undefined,
-  { label, threshold, warn }: Options,
+  { label, threshold, assume, warn }: Options,
 ): Promise<GreyMap> {
   const readAbove = (thr: number): Promise<LabelMap> => {
     const nextFloat = thr * (1 + 2 ** -23);
     return readLabelMap(volume, {
       warn,
+      assume,
       asGrey: thr > 0,
       imageGrid,
       wanted: singleLabel(label),

@@ -6,6 +6,8 @@ export const MAX_EXAMPLES = 20_000;
 export interface Example {
   /** Examples of one case stay together in validation. One without a case stands alone. */
   readonly case?: string;
+  /** Several cases that stay together, such as the scans of one patient. */
+  readonly group?: string;
   readonly values: readonly number[];
   readonly class: string;
 }
@@ -23,7 +25,7 @@ export interface Examples {
   readonly classes: readonly string[];
   readonly columns: readonly Column[];
   readonly rows: readonly number[];
-  /** By row of the whole table: its place in `classes`, and its case. */
+  /** By row of the whole table: its place in `classes`, and its group or else its case. */
   readonly labels: Int32Array;
   readonly cases: readonly (string | number)[];
 }
@@ -36,7 +38,7 @@ export function examplesOf(attributes: readonly string[], list: readonly Example
     return { name, values, rows: rows.toSorted((a, b) => values[a] - values[b]) };
   });
   const labels = Int32Array.from(list, (example) => classes.indexOf(example.class));
-  return { classes, columns, rows, labels, cases: list.map((example, row) => example.case ?? row) };
+  return { classes, columns, rows, labels, cases: list.map((example, row) => example.group ?? example.case ?? row) };
 }
 
 export const attributesOf = ({ columns }: Examples): string[] => columns.map(({ name }) => name);

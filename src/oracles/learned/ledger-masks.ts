@@ -1,12 +1,19 @@
 // The masks that a ledger names, on one grid.
-import { InputError, type Warn } from '../../base/input-error.js';
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { InputError, quiet, type Warn } from '../../base/input-error.js';
+import { largest } from '../../base/summary-statistics.js';
 import { onCommonGrid } from '../../cases/common-grid.js';
-import { isAll, labelsOf, segmentationMask, segmentsOfLabel } from '../../cases/labels.js';
+import { isAll, labelsOf, match, segmentationMask, segmentsOfLabel, singleLabel } from '../../cases/labels.js';
+import type { Label } from '../../cases/labels.js';
+import { filesOf } from '../../cases/load.js';
+import { onceEach } from '../../cases/problems.js';
 import type { MaskOptions } from '../../cases/source.js';
 import { readLabelMap, type LabelMap } from '../../formats/label-map.js';
 import { openImage, openVolume } from '../../formats/read.js';
 import type { LabelMapOptions, VoxelFile } from '../../formats/volume-file.js';
 import type { Grid } from '../../volume/grid.js';
+import { ONLY_LABEL, type LabelMasks } from '../../volume/label-masks.js';
 import { isEmpty, type Mask } from '../../volume/mask.js';
 import type { Entry, Ledger } from './ledger.js';
 
@@ -18,7 +25,10 @@ interface EntryMasks {
   readonly grid: Grid;
   /** The grid of the image or, without one, of the first mask, as its file has it. */
   readonly fileGrid: Grid;
-  readonly masks: readonly Mask[];
+  /** For each row. With the label `all` they have every label of `present`, and else the one `ONLY_LABEL`. */
+  readonly masks: readonly LabelMasks[];
+  /** The labels that the files hold, each with its name or else its number. */
+  readonly present: ReadonlyMap<number, Label>;
   readonly image: VoxelFile | undefined;
 }
 
@@ -40,24 +50,37 @@ export async function onRow<Result>({ file }: Ledger, { line }: Entry, work: () 
 /** Ledgers in which some mask has been seen to have the label. */
 const withLabel = new WeakMap<Ledger, MaskOptions['label']>();
 
-const imageOf = (ledger: Ledger, entry: Entry, warn: Warn): Promise<VoxelFile | undefined> =>
-  onRow(ledger, entry, async () => (entry.image ? openImage(entry.image, warn) : undefined));
+const imageOf = (ledger: Ledger, entry: Entry, { warn, assume }: ReadOptions): Promise<VoxelFile | undefined> =>
+  onRow(ledger, entry, async () => (entry.image ? openImage(entry.image, warn, undefined, assume) : undefined));
 
 const labelMapOf = (ledger: Ledger, entry: Entry, options: LabelMapOptions): Promise<LabelMap> =>
-  onRow(ledger, entry, async () => readLabelMap(await openVolume(entry.mask, options.warn), options));
+  onRow(ledger, entry, async () => readLabelMap(await openVolume(entry.mask, options.warn, options.assume), options));
 
 /** Reads masks until one has the label. */
-async function anyMaskHasLabel(ledger: Ledger, { label, threshold }: ReadOptions): Promise<boolean> {
+async function anyMaskHasLabel(ledger: Ledger, { label, threshold, assume }: ReadOptions): Promise<boolean> {
   if (withLabel.get(ledger) === label) return true;
-  const warn = (): void => undefined;
+  const warn = quiet;
   for (const entry of ledger.entries) {
-    const imageGrid = (await imageOf(ledger, entry, warn))?.grid;
-    const map = await labelMapOf(ledger, entry, { warn, threshold, imageGrid, wanted: label });
+    const imageGrid = (await imageOf(ledger, entry, { warn, assume }))?.grid;
+    const map = await labelMapOf(ledger, entry, { warn, threshold, assume, imageGrid, wanted: label });
     if (isEmpty(segmentationMask(map, map, { label }, warn))) continue;
     withLabel.set(ledger, label);
     return true;
   }
   return false;
+}
+
+/** Every label that one of the files has. A file without names goes by the numbers of one that has them. */
+function labelsAmong(maps: readonly LabelMap[], named: LabelMap | undefined): Map<number, Label> {
+  const labels = new Map<number, Label>();
+  for (const map of named ? [named, ...maps] : maps) {
+    const taken = new Set([...labels.values()].flatMap((label) => match(map, label, named)));
+    for (const label of labelsOf({ ...map, segments: map.segments.filter((segment) => !taken.has(segment)) })) {
+      const [{ label: number }] = match(map, label);
+      labels.set(labels.has(number) ? largest([...labels.keys()]) + 1 : number, label);
+    }
+  }
+  return labels;
 }
 
 /** Masks of one case. None is a reference, so any may be empty; but a label that the whole ledger lacks is a mistake. */
@@ -66,25 +89,34 @@ export async function readEntryMasks(
   entries: readonly Entry[],
   options: ReadOptions,
 ): Promise<EntryMasks> {
-  const { label, threshold, warn } = options;
-  if (isAll(label)) {
-    throw new InputError({ problem: 'a verdict is about one object', remedy: 'Give one --label, or none.' });
-  }
+  const { label, warn } = options;
   const last = entries[entries.length - 1];
-  const image = await imageOf(ledger, last, warn);
+  const image = await imageOf(ledger, last, options);
   const maps: LabelMap[] = [];
   for (const entry of entries) {
-    maps.push(
-      await labelMapOf(ledger, entry, { warn, threshold, imageGrid: (image ?? maps.at(0))?.grid, wanted: label }),
-    );
+    const imageGrid = (image ?? maps.at(0))?.grid;
+    maps.push(await labelMapOf(ledger, entry, { ...options, imageGrid, wanted: singleLabel(label) }));
   }
   const named = maps.find(({ segments }) => segments.some(({ name }) => name !== undefined));
-  const files = maps.map((map) => ({ ...map, mask: segmentationMask(map, named ?? map, options, warn) }));
+  const present = labelsAmong(maps, named);
+  const labels = isAll(label) && present.size > 0 ? [...present] : [[ONLY_LABEL, singleLabel(label)] as const];
+  // A label that one of two label maps lacks is a difference to measure, and no cause for a warning.
+  const maskOf = (map: LabelMap, each: Label | undefined): Mask =>
+    segmentationMask(map, named ?? map, { label: each }, isAll(label) ? quiet : warn);
+  const files = maps.flatMap((map) => labels.map(([, each]) => ({ ...map, mask: maskOf(map, each) })));
   const filled = maps.find((map) => labelsOf(map).length > 0);
   const isUnknown = filled && files.every(({ mask }) => isEmpty(mask)) && !(await anyMaskHasLabel(ledger, options));
   return onRow(ledger, last, async () => {
     // This refuses the label, and lists those that the file has.
     if (isUnknown) segmentsOfLabel(filled, label);
-    return { ...onCommonGrid(files, image, options), fileGrid: (image ?? files[0]).grid, image };
+    const { grid, masks } = onCommonGrid(files, image, { ...options, warn: onceEach(warn) });
+    const byLabel = maps.map((_, file) => new Map(labels.map(([key], at) => [key, masks[file * labels.length + at]])));
+    return { grid, masks: byLabel, present, fileGrid: (image ?? maps[0]).grid, image };
   });
+}
+
+/** A hash of each file that a mask consists of. */
+export async function maskDigests(entry: Entry): Promise<string[]> {
+  const files = (await filesOf({ name: entry.case, reference: entry.mask })).filter((path) => statSync(path).isFile());
+  return files.map((path) => createHash('sha256').update(readFileSync(path)).digest('base64url'));
 }

@@ -1,75 +1,25 @@
-// A learned classifier as it is stored. docs/learned-oracle.md describes the file.
-import { z } from 'zod';
-import { readText, writeWhole } from '../../base/files.js';
-import { InputError, messageOf, type Warn } from '../../base/input-error.js';
+// A learned model: the paper's own, its text, and whether it can judge masks.
+import { memoized } from '../../base/collections.js';
+import { InputError, type Warn } from '../../base/input-error.js';
 import { ALL_MEASURES } from '../../measures/keys.js';
-import { branchesOf, ruleText, treeText, type Branch } from './rule-text.js';
-import { attributesUsed, OPERATORS, type Condition } from './rules.js';
-import { LEARNER_NAMES, SELECTIONS } from './settings.js';
+import { forestText } from './forest-text.js';
+import { readModelFile, type Model } from './model-file.js';
+import { ruleText, treeText } from './rule-text.js';
+import { attributesUsed, type Condition } from './rules.js';
+import { isStructureKey, type AttributeKey } from './settings.js';
 import { CONSISTENCIES } from './verdicts.js';
 
-const FORMAT = 'segsim-oracle';
-const FORMAT_VERSION = 1;
-const MAX_MODEL_MB = 32;
-
-const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArray<Item>> => z.array(item).readonly();
-const count = z.int().nonnegative();
-const positive = z.number().positive();
-
-const modelSchema = z.object({
-  learner: z.enum(LEARNER_NAMES),
-  classes: list(z.string()),
-  rules: list(
-    z.object({
-      when: list(z.object({ attribute: z.string(), is: z.enum(OPERATORS), value: z.number() })),
-      label: count,
-      counts: list(count),
-    }),
-  ),
-  /** A threshold means something only under the settings with which its measure was taken. */
-  measures: z.object({ odetExponent: positive, odetScaleMm: positive.optional() }),
-  /** How the training masks were read. Absent where that is not known, as with a table. */
-  masks: z
-    .object({
-      label: z.union([z.number(), z.string()]).optional(),
-      threshold: z.number().optional(),
-      resample: z.boolean().optional(),
-    })
-    .optional(),
-  /** Reasons not to rely on the model, which are repeated wherever it is used. */
-  doubts: list(z.string()),
-  training: z
-    .object({
-      rows: count,
-      cases: count,
-      minLeaf: count,
-      select: z.enum(SELECTIONS),
-      seed: z.number(),
-      attributes: list(z.string()),
-      accuracy: z.number(),
-    })
-    .optional(),
-  validation: z
-    .object({
-      accuracy: z.number(),
-      auc: z.number(),
-      kappa: z.number(),
-      confusion: list(list(count)),
-      roc: list(list(z.tuple([z.number(), z.number()]).readonly())),
-    })
-    .optional(),
-});
-
-export type Model = z.infer<typeof modelSchema>;
+export type { Model };
 
 export type MaskSettings = NonNullable<Model['masks']>;
 
 /** As they are typed, such as "--label 2 --resample". */
-export const maskFlags = ({ label, threshold, resample }: MaskSettings): string =>
+export const maskFlags = ({ label, threshold, resample, assume = {} }: MaskSettings): string =>
   [
     label !== undefined && `--label ${JSON.stringify(label)}`,
     threshold !== undefined && `--threshold ${threshold}`,
     resample && '--resample',
+    ...Object.entries(assume).map(([question, answer]) => `--assume ${question}=${answer}`),
   ]
     .filter(Boolean)
     .join(' ');
@@ -94,65 +44,28 @@ export const PAPER_MODEL: Model = {
 
 export const isTree = ({ learner }: Model): boolean => learner === 'c45' || learner === 'cart';
 
-/** The tree or the rules, with (reached/wrong) counts. */
-export const modelText = (model: Model): string =>
-  isTree(model)
-    ? treeText(model.rules, model.classes)
-    : model.rules.map((rule) => ruleText(rule, model.classes)).join('\n');
+/** The tree or the rules, with (reached/wrong) counts. Of a forest, how much each attribute matters. */
+export function modelText(model: Model): string {
+  const { rules, trees, classes } = model;
+  if (trees) return forestText(trees);
+  return isTree(model) ? treeText(rules, classes) : rules.map((rule) => ruleText(rule, classes)).join('\n');
+}
 
-export const writeModel = (file: string, model: Model): void =>
-  writeWhole(file, `${JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, ...model }, null, 2)}\n`);
+/** The leaves or rules of the whole model. */
+export const allRules = ({ rules, trees }: Model): Model['rules'] => trees?.flat() ?? rules;
+
+/** The measures that a model from `readOracle` needs. */
+export const measuresUsed = memoized((model: Model) => attributesUsed(allRules(model)) as AttributeKey[]);
 
 /** The model in a file, or the paper's by the name `paper`. */
-export function readModel(file: string): Model {
-  if (file === 'paper') return PAPER_MODEL;
-  const damaged = (detail: string): InputError =>
-    new InputError({
-      file,
-      problem: `this is not a model, or a damaged one (${detail})`,
-      remedy: 'Make one with "segsim oracle train".',
-    });
-  const text = readText(file, MAX_MODEL_MB);
-  let stored: unknown;
-  try {
-    stored = JSON.parse(text);
-  } catch (error) {
-    throw damaged(messageOf(error));
-  }
-  const version = z.object({ format: z.literal(FORMAT), version: z.int().min(1) }).safeParse(stored).data?.version;
-  if (version === undefined) throw damaged(`it does not state the format "${FORMAT}" and its version`);
-  if (version > FORMAT_VERSION) {
-    const problem = `the model has format version ${version}, and this segsim reads up to ${FORMAT_VERSION}`;
-    throw new InputError({ file, problem, remedy: 'Update segsim.' });
-  }
-  const { data: model, error } = modelSchema.safeParse(stored);
-  if (!model) throw damaged(`${error.issues[0].path.join('.')}: ${error.issues[0].message}`);
-  if (!fitsItsClasses(model)) throw damaged('its counts do not fit its classes');
-  if (!decidesEveryRow(model)) throw damaged('its rules leave some values undecided');
-  return model;
-}
-
-function fitsItsClasses({ classes, rules, validation }: Model): boolean {
-  const byClass = validation ? [validation.roc, validation.confusion, ...validation.confusion] : [];
-  return (
-    rules.every(({ label }) => label < classes.length) &&
-    [...byClass, ...rules.map(({ counts }) => counts)].every(({ length }) => length === classes.length)
-  );
-}
-
-function decidesEveryRow({ rules }: Model): boolean {
-  const isWhole = (forks: readonly Branch[]): boolean => {
-    const [low, high] = ['<=', '>'].map((is) => forks.find(({ condition }) => condition.is === is)?.condition);
-    const meet = low !== undefined && low.attribute === high?.attribute && low.value === high.value;
-    return meet && forks.every((branch) => 'leaf' in branch || isWhole(branch.forks));
-  };
-  return rules.at(-1)?.when.length === 0 || isWhole(branchesOf(rules));
-}
+export const readModel = (file: string): Model => (file === 'paper' ? PAPER_MODEL : readModelFile(file));
 
 /** A model that can judge masks: one that tells consistent from inconsistent pairs by segsim's measures. */
 export function readOracle(file: string, warn: Warn): Model {
   const model = readModel(file);
-  const foreign = attributesUsed(model.rules).find((name) => !ALL_MEASURES.some((key) => key === name));
+  const foreign = measuresUsed(model).find(
+    (name) => !isStructureKey(name) && !ALL_MEASURES.some((key) => key === name),
+  );
   const remedy = 'Train it on a ledger, or on a table from "segsim oracle pairs".';
   if (model.classes.join() !== CONSISTENCIES.join()) {
     const problem = `the model's classes are ${model.classes.join(', ')}, not ${CONSISTENCIES.join(' and ')}`;

@@ -2,55 +2,24 @@
 import { tCdf } from '../../base/distributions.js';
 import { mean, variance } from '../../base/summary-statistics.js';
 import { attributesOf, withAttributes, type Examples } from './examples.js';
-import { LEARNERS } from './learners/index.js';
+import { learn } from './learners/index.js';
 import { attributesIn } from './pair-table.js';
+import { predictionsOf, type Prediction } from './prediction.js';
+import type { AttributeSet, Study, StudyTest } from './results.js';
 import { selected } from './selection.js';
 import { FAMILY_NAMES, LEARNER_NAMES, SELECTIONS } from './settings.js';
 import type { Family, LearnerName, Selection, TrainingSettings } from './settings.js';
-import { accuracyOf, predictionsOf, REPEATS, validationFolds, validationOf, type Prediction } from './validation.js';
+import { accuracyOf, REPEATS, validationFolds, validationOf } from './validation.js';
 
 export const SIGNIFICANCE = 0.05;
 
-// The labels of the paper's Table 4.
-const FAMILY_LABELS: Readonly<Record<Family, string>> = { simple: 'OV', geometric: 'G', all: 'A' };
+// The labels of the paper's Table 4, and S for the measures that it does not have.
+const FAMILY_LABELS: Readonly<Record<Family, string>> = { simple: 'OV', geometric: 'G', all: 'A', structure: 'S' };
 const SELECTION_LABELS: Readonly<Record<Selection, string>> = { none: '', cfs: 'C', wrapper: 'W' };
 
-export interface AttributeSet {
-  readonly label: string;
-  readonly family: Family;
-  readonly select: Selection;
-  /** What is selected from all rows. Each fold makes its own choice. */
-  readonly attributes: readonly string[];
-}
-
-interface StudyResult {
-  readonly set: string;
-  readonly learner: LearnerName;
-  readonly accuracy: number;
-  readonly auc: number;
-  readonly kappa: number;
-}
-
-export interface StudyTest {
-  /** What differs between the two sides: Table 6, Table 7, or Tables 8 to 10. */
-  readonly effect: 'attributes' | 'learner' | 'selection';
-  /** Each side as its set and learner, such as "AW c45". */
-  readonly a: string;
-  readonly b: string;
-  /** The accuracy of `a` minus that of `b`, over the same folds. */
-  readonly difference: number;
-  readonly p: number;
-}
-
-export interface Study {
-  readonly sets: readonly AttributeSet[];
+export interface StudySettings extends Pick<TrainingSettings, 'minLeaf' | 'isLeafFixed' | 'seed'> {
   readonly learners: readonly LearnerName[];
-  readonly results: readonly StudyResult[];
-  readonly tests: readonly StudyTest[];
-}
-
-export interface StudySettings extends Pick<TrainingSettings, 'minLeaf' | 'seed'> {
-  readonly learners: readonly LearnerName[];
+  readonly families: readonly Family[];
   /** Told of each attribute set before it is tried. */
   readonly onSet?: (label: string) => void;
 }
@@ -74,7 +43,7 @@ export function correctedTTest(differences: readonly number[], foldsPerRepeat: n
 
 export function study(examples: Examples, settings: StudySettings): Study {
   const learners = LEARNER_NAMES.filter((name) => settings.learners.includes(name));
-  const arms = FAMILY_NAMES.flatMap((family) => {
+  const arms = FAMILY_NAMES.filter((name) => settings.families.includes(name)).flatMap((family) => {
     const own = withAttributes(examples, attributesIn(attributesOf(examples), family));
     return own.columns.length > 0
       ? SELECTIONS.flatMap((select) => armsOf(own, family, select, { ...settings, learners }))
@@ -96,7 +65,8 @@ function armsOf(examples: Examples, family: Family, select: Selection, settings:
   const arms = settings.learners.map((learner): Arm => ({ set, learner, predictions: [] }));
   for (const { training, test } of validationFolds(examples, settings.seed)) {
     const chosen = selected(training, { ...settings, select });
-    for (const arm of arms) arm.predictions.push(predictionsOf(LEARNERS[arm.learner](chosen, settings), test));
+    for (const arm of arms)
+      arm.predictions.push(predictionsOf(learn(chosen, { ...settings, learner: arm.learner }), test));
   }
   return arms;
 }

@@ -1,46 +1,43 @@
 // The logic of the learned-oracle paper: from verdicts to classes, and from classes back to verdicts.
-import type { JudgingSettings } from './settings.js';
+import type { Policy } from './settings.js';
 
 export const VERDICTS = ['correct', 'incorrect'] as const;
-export type Verdict = (typeof VERDICTS)[number];
-export type OracleVerdict = Verdict | 'unknown';
+export type MaskVerdict = (typeof VERDICTS)[number];
+export type OracleVerdict = MaskVerdict | 'unknown';
 
 export const CONSISTENCIES = ['consistent', 'inconsistent'] as const;
 export type Consistency = (typeof CONSISTENCIES)[number];
 
 /** Table 3. Two incorrect masks may be wrong in the same way or not, so they teach nothing. */
-export function consistencyOf(a: Verdict, b: Verdict): Consistency | null {
+export function consistencyOf(a: MaskVerdict, b: MaskVerdict): Consistency | null {
   if (a !== b) return 'inconsistent';
   return a === 'correct' ? 'consistent' : null;
 }
 
 /** Table 2. */
-export function inferredVerdict(earlier: Verdict, consistency: Consistency): OracleVerdict {
+export function inferredVerdict(earlier: MaskVerdict, consistency: Consistency): OracleVerdict {
   if (consistency === 'consistent') return earlier;
   return earlier === 'correct' ? 'incorrect' : 'unknown';
 }
 
 /** A new mask beside an earlier one that a person has judged. */
-export interface Comparison {
-  readonly earlier: Verdict;
+export interface VersionComparison {
+  readonly earlier: MaskVerdict;
   readonly consistency: Consistency;
-  /** The share of its training rows that the deciding rule got wrong. */
-  readonly errorRate: number;
+  /** False where the model is too unsure of this pair. */
+  readonly trusted: boolean;
 }
 
 const VOTES: Readonly<Record<OracleVerdict, number>> = { correct: 1, incorrect: -1, unknown: 0 };
 
 /**
- * Table 13: a mask's verdict from its comparisons, oldest first. A comparison by a rule that is not trusted might
+ * Table 13: a mask's verdict from its comparisons, oldest first. A comparison that is not trusted might
  * have gone either way; where that could change the outcome, as with a tie, the mask is for a person.
  */
-export function caseVerdict(
-  comparisons: readonly Comparison[],
-  { policy, maxError }: Pick<JudgingSettings, 'policy' | 'maxError'>,
-): OracleVerdict {
+export function caseVerdict(comparisons: readonly VersionComparison[], policy: Policy): OracleVerdict {
   let [least, most] = [0, 0];
-  for (const { earlier, consistency, errorRate } of policy === 'latest' ? comparisons.slice(-1) : comparisons) {
-    const possible = errorRate > maxError ? CONSISTENCIES : [consistency];
+  for (const { earlier, consistency, trusted } of policy === 'latest' ? comparisons.slice(-1) : comparisons) {
+    const possible = trusted ? [consistency] : CONSISTENCIES;
     const votes = possible.map((outcome) => VOTES[inferredVerdict(earlier, outcome)]);
     least += Math.min(...votes);
     most += Math.max(...votes);

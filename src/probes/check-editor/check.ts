@@ -1,22 +1,25 @@
 // Puts an editor through the exercises, and lists what it gets wrong.
-import type { EditorOptions, Gesture } from '../../editing/contract.js';
+import type { EditorOptions } from '../../editing/contract.js';
 import { isFailure, type EditorFailure, type EditorHost, type EditorInfo, type Timeouts } from '../../editing/host.js';
 import { UNFLUSHED } from '../../editing/program.js';
+import { isEmpty } from '../../volume/mask.js';
+import { DRILLS, type Drill } from './abilities.js';
+import { attempt, type Attempt, type Setting } from './attempt.js';
 import {
-  describe,
+  changeOf,
+  corrects,
   erasedCore,
   farChange,
   ignoredIntent,
   leakedState,
   lostStep,
+  negativeTaken,
   noEffect,
   unrepeatable,
   wrongAxes,
-  type Attempt,
 } from './diagnoses.js';
-import { exercisesOf, onOtherGrid, twoStepExercises, type Exercise } from './exercises.js';
+import { contraryExercises, exercisesOf, onOtherGrid, twoStepExercises, type Exercise } from './exercises.js';
 import type { EditorCheck } from './result.js';
-import { reversedSpacing, spacingExercises } from './spacing.js';
 
 interface Breakdown extends EditorFailure {
   readonly log: string;
@@ -27,45 +30,54 @@ interface Pass {
   readonly attempts: Attempt[];
 }
 
-export interface Subject {
+export interface CheckedEditor extends Partial<Omit<Setting, 'options'>> {
   createHost(timeouts: Timeouts): EditorHost;
   readonly timeouts: Timeouts;
   /** The options to run it with, once it has said which it has. */
   optionsFor(editor: EditorInfo): EditorOptions;
+  /** Checks it as one that takes no mask, whatever it says. */
+  readonly promptsOnly?: boolean;
 }
 
-async function attempt(host: EditorHost, exercise: Exercise, options: EditorOptions): Promise<Attempt | EditorFailure> {
-  const { name, grid, image, mask, interaction, next } = exercise;
-  host.takeLog();
-  const failure = await host.open({ case: name, seed: 0, grid, image, mask, options });
-  if (failure) return failure;
-  const edited = await host.edit({ step: 1, mask, interaction, undo: false });
-  if (isFailure(edited)) return { ...edited, message: `given ${describe(interaction)}, ${edited.message}` };
-  const second = next && (await host.edit({ step: 2, mask: edited.mask, interaction: next, undo: false }));
-  if (second && isFailure(second)) return { ...second, message: `given a second step, ${second.message}` };
-  return (await host.close()) ?? { ...exercise, edited, second };
+const asChecked = (editor: EditorInfo, { promptsOnly }: CheckedEditor): EditorInfo =>
+  promptsOnly ? { ...editor, takesMask: false } : editor;
+
+/** The exercises in turn, each as a case of its own. */
+async function attemptAll(
+  host: EditorHost,
+  subject: CheckedEditor,
+  choose: (editor: EditorInfo) => Exercise[],
+): Promise<Pass | Breakdown> {
+  const editor = await host.hello();
+  if (isFailure(editor)) return { ...editor, log: host.takeLog() };
+  const { labelNames = [], channelNames = [] } = subject;
+  const setting = { options: subject.optionsFor(editor), labelNames, channelNames };
+  const attempts = [];
+  for (const exercise of choose(asChecked(editor, subject))) {
+    const outcome = await attempt(host, exercise, setting);
+    if (isFailure(outcome)) return { ...outcome, log: host.takeLog() };
+    attempts.push(outcome);
+  }
+  return { editor, attempts };
 }
 
-/** One new process does the exercises in turn, each as a case of its own. */
-async function pass(subject: Subject, choose: (accepts: readonly Gesture[]) => Exercise[]): Promise<Pass | Breakdown> {
+async function inNewProcess<Result>(
+  subject: CheckedEditor,
+  work: (host: EditorHost) => Promise<Result>,
+): Promise<Result> {
   const host = subject.createHost(subject.timeouts);
   try {
-    const editor = await host.hello();
-    if (isFailure(editor)) return { ...editor, log: host.takeLog() };
-    const attempts = [];
-    for (const exercise of choose(editor.accepts)) {
-      const outcome = await attempt(host, exercise, subject.optionsFor(editor));
-      if (isFailure(outcome)) return { ...outcome, log: host.takeLog() };
-      attempts.push(outcome);
-    }
-    return { editor, attempts };
+    return await work(host);
   } finally {
     await host.stop();
   }
 }
 
-/** Short time-outs find an unflushed answer in seconds. A slow editor may look the same under one, but not under both for the same request. */
-async function firstPass(subject: Subject): Promise<Pass | Breakdown> {
+const pass = (subject: CheckedEditor, choose: (editor: EditorInfo) => Exercise[]): Promise<Pass | Breakdown> =>
+  inNewProcess(subject, (host) => attemptAll(host, subject, choose));
+
+/** Short time-outs find an unflushed answer in seconds. A slow editor may miss one of them, but not both on the same request. */
+async function firstPass(subject: CheckedEditor): Promise<Pass | Breakdown> {
   let suspicion = '';
   for (const ms of [1500, 4000]) {
     const { editMs, openMs } = subject.timeouts;
@@ -80,30 +92,20 @@ async function firstPass(subject: Subject): Promise<Pass | Breakdown> {
   return pass(subject, exercisesOf);
 }
 
-/** A box or a lasso around something wrong may fairly be answered from the image, whatever the intent. */
-function contraryExercises(accepts: readonly Gesture[]): Exercise[] {
-  const pointing = accepts.filter((gesture) => gesture !== 'box' && gesture !== 'lasso');
-  return exercisesOf(pointing).map(({ interaction, ...exercise }) => ({
-    ...exercise,
-    interaction: { ...interaction, intent: interaction.intent === 'add' ? 'remove' : 'add' },
-  }));
-}
+const sentenceOf = (message: string): string => `${message[0].toUpperCase()}${message.slice(1).replace(/\.$/, '')}.`;
 
 function brokenDown(editor: EditorInfo | null, { message, log }: Breakdown): EditorCheck {
   const strayAnswer = /["']type["']\s*:\s*["'](hello|ready|done|refused|closed)["']/.test(log);
   const advice = strayAnswer ? ' Its log holds an answer: each must be JSON, alone on a whole line of stdout.' : '';
-  const protocol = `${message[0].toUpperCase()}${message.slice(1).replace(/\.$/, '')}.${advice}`;
-  return { editor, passed: false, faults: { protocol }, log };
+  return { editor, passed: false, faults: { protocol: sentenceOf(message) + advice }, notes: [], log };
 }
 
 /** One mistake shows in several ways, so a check is made only where what it relies on holds. */
 function diagnose(
+  { takesMask }: EditorInfo,
   first: Attempt[],
   again: Attempt[],
   reordered: Attempt[],
-  contrary: Attempt[],
-  twoSteps: Attempt[],
-  stretched: Attempt[],
 ): EditorCheck['faults'] {
   const axes = wrongAxes(first);
   const repeatability = unrepeatable(first, again);
@@ -111,43 +113,76 @@ function diagnose(
   if (axes) return { axes, repeatability, isolation };
   const effect = noEffect(first);
   if (isolation) return { effect, axes, repeatability, isolation };
-  return {
-    effect,
-    axes,
-    spacing: reversedSpacing(stretched),
-    intent: ignoredIntent(first, contrary),
-    locality: farChange(first) ?? erasedCore(first) ?? lostStep(twoSteps),
-    repeatability,
-    isolation,
-  };
+  if (!takesMask) return { effect, axes, intent: negativeTaken(first), repeatability, isolation };
+  const further = again.slice(first.length);
+  const [contrary, twoSteps] = [further.filter(({ next }) => !next), further.filter(({ next }) => next)];
+  const locality = farChange(first) ?? erasedCore(first) ?? lostStep(twoSteps);
+  return { effect, axes, intent: ignoredIntent(first, contrary), locality, repeatability, isolation };
 }
 
-export async function runChecks(subject: Subject): Promise<EditorCheck> {
+type Findings = Pick<EditorCheck, 'faults' | 'notes' | 'log'>;
+
+/** A failure in a drill is that check's fault, and the next drill gets a new process. */
+async function drilled(
+  host: EditorHost,
+  subject: CheckedEditor,
+  drills: readonly Drill[],
+  first: Pass,
+): Promise<Findings> {
+  const editor = asChecked(first.editor, subject);
+  const proven = exercisesOf(editor).filter((_, at) => corrects(first.attempts[at]));
+  const [faults, notes, logs]: [EditorCheck['faults'], string[], string[]] = [{}, [], []];
+  for (const { name, exercises, faultIn, advice = '' } of drills) {
+    const outcome = await attemptAll(host, subject, () => exercises(editor, proven));
+    if (!isFailure(outcome)) {
+      if (outcome.attempts.length > 0) faults[name] = faultIn(outcome.attempts, editor);
+    } else if (name === 'labels' && !editor.takesMask && !subject.labelNames?.length) {
+      notes.push(`Label maps were not checked: ${outcome.message.replace(/\.$/, '')}. ${advice}`);
+    } else {
+      faults[name] = `In the check of ${name}: ${sentenceOf(outcome.message)} ${advice}`.trim();
+      logs.push(outcome.log);
+    }
+  }
+  return { faults, notes, log: logs.join('') };
+}
+
+const FOUND_NOTHING =
+  'It answered every prompt with an empty mask, so little could be checked. A model for one organ may find nothing ' +
+  'in a generated scan: try it on one of your own with "segsim run".';
+
+export async function runChecks(subject: CheckedEditor): Promise<EditorCheck> {
   const first = await firstPass(subject);
   if (isFailure(first)) return brokenDown(null, first);
   const { editor, attempts } = first;
-  const again = await pass(subject, (accepts) => [
-    ...exercisesOf(accepts),
-    ...contraryExercises(accepts),
-    ...twoStepExercises(accepts),
-  ]);
+  const again = await pass(subject, (pupil) =>
+    [exercisesOf, contraryExercises, twoStepExercises].flatMap((of) => of(pupil)),
+  );
   if (isFailure(again)) return brokenDown(editor, again);
-  const reversed = await pass(subject, (accepts) =>
-    [...exercisesOf(accepts), onOtherGrid(exercisesOf(accepts)[0])].reverse(),
+  const reversed = await pass(subject, (pupil) =>
+    [...exercisesOf(pupil), onOtherGrid(exercisesOf(pupil)[0])].reverse(),
   );
   if (isFailure(reversed)) {
-    return brokenDown(editor, {
-      ...reversed,
-      message: `in a process whose first case had another grid, ${reversed.message}`,
-    });
+    const message = `in a process whose first case had another grid, ${reversed.message}`;
+    return brokenDown(editor, { ...reversed, message });
   }
-  const stretched = await pass(subject, spacingExercises);
-  if (isFailure(stretched)) return brokenDown(editor, stretched);
-  const further = again.attempts.slice(attempts.length);
-  const [contrary, twoSteps] = [further.filter(({ next }) => !next), further.filter(({ next }) => next)];
-  const faults = {
-    protocol: null,
-    ...diagnose(attempts, again.attempts, reversed.attempts.reverse(), contrary, twoSteps, stretched.attempts),
+  const checked = asChecked(editor, subject);
+  const hasAnswered = attempts.some(({ edited, second = edited }) => !edited.refused || !second.refused);
+  if (!checked.takesMask && hasAnswered && attempts.every((each) => isEmpty(changeOf(each)))) {
+    return { editor, passed: false, faults: { protocol: null }, notes: [FOUND_NOTHING], log: '' };
+  }
+  const plain = { protocol: null, ...diagnose(checked, attempts, again.attempts, reversed.attempts.reverse()) };
+  // With a wrong spacing an edit may also reach too far, so that cause is still looked for.
+  const drills = DRILLS.filter(({ name }) =>
+    Object.entries(plain).every(([check, fault]) => !fault || (check === 'locality' && name === 'spacing')),
+  );
+  const further =
+    drills.length > 0 ? await inNewProcess(subject, (host) => drilled(host, subject, drills, first)) : null;
+  const faults = { ...plain, ...further?.faults };
+  return {
+    editor,
+    passed: !Object.values(faults).some(Boolean),
+    faults,
+    notes: further?.notes ?? [],
+    log: further?.log ?? '',
   };
-  return { editor, passed: !Object.values(faults).some(Boolean), faults, log: '' };
 }

@@ -2,30 +2,27 @@
 import { groupBy } from '../../base/collections.js';
 import { largest } from '../../base/summary-statistics.js';
 import { counted } from '../../base/text-table.js';
-import type { Interaction } from '../../editing/contract.js';
-import type { Edited } from '../../editing/host.js';
 import { offsetOf, pointOf } from '../../volume/grid.js';
 import { difference, intersect, subtract } from '../../volume/mask-algebra.js';
 import { hasOffset, isEmpty, sameMask, voxelCount, voxelsOf, type Mask } from '../../volume/mask.js';
-import { core, GRID, type Exercise } from './exercises.js';
+import { describe, type Answer, type Attempt } from './attempt.js';
 import { findMixUp } from './mix-ups.js';
-
-export interface Attempt extends Exercise {
-  readonly edited: Edited;
-  /** The answer to `next`. */
-  readonly second?: Edited;
-}
+import { BYSTANDER_CENTRE, core, GRID } from './scan.js';
 
 /** Twice the length of the error, and so beyond any fair estimate of an edit's reach. */
 const FAR_MM = 25;
 
-const AXIS_ADVICE = 'Voxels are [x, y, z], and x runs fastest in arrays and files, so NumPy indexes them [z, y, x].';
+export const AXIS_ADVICE =
+  'Voxels are [x, y, z], and x runs fastest in arrays and files, so NumPy indexes them [z, y, x].';
 
-export const describe = ({ kind, view, intent }: Interaction): string => `a ${kind} to ${intent} in the ${view} view`;
+const INTENT_ADVICE = 'The intent "add" makes voxels 1, and "remove" makes them 0.';
 
-export const changeOf = ({ mask, edited }: Attempt): Mask => difference(mask, edited.mask);
+/** The first answer that was no refusal. */
+const answerOf = ({ edited, second }: Attempt): Answer => (edited.refused && second ? second : edited);
 
-const corrects = (attempt: Attempt): boolean => !isEmpty(intersect(changeOf(attempt), attempt.error));
+export const changeOf = (attempt: Attempt): Mask => difference(attempt.mask, answerOf(attempt).mask);
+
+export const corrects = (attempt: Attempt): boolean => !isEmpty(intersect(changeOf(attempt), attempt.error));
 
 export function wrongAxes(attempts: readonly Attempt[]): string | null {
   const answered = attempts.filter((attempt) => !isEmpty(changeOf(attempt)));
@@ -40,35 +37,46 @@ export function wrongAxes(attempts: readonly Attempt[]): string | null {
   const ofEdit = findMixUp(
     misplaced.map((attempt) => {
       const { kind, strokes } = attempt.interaction;
-      return { voxels: kind === 'box' ? [attempt.middle] : strokes[0].voxels, mask: changeOf(attempt) };
+      return {
+        voxels: kind === 'box' || kind === 'box3d' ? [attempt.middle] : strokes[0].voxels,
+        mask: changeOf(attempt),
+      };
     }),
   );
   return ofEdit && `The edit lands where the stroke would lie with ${ofEdit}. ${AXIS_ADVICE}`;
 }
 
 export function noEffect(attempts: readonly Attempt[]): string | null {
-  if (attempts.every(({ edited }) => edited.refused)) return 'It refused every edit, so little else could be checked.';
+  if (attempts.every((attempt) => answerOf(attempt).refused))
+    return 'It refused every edit, so little else could be checked.';
   if (attempts.some(corrects)) return null;
   return 'No edit corrected a voxel of the error that the user pointed at. Is the changed mask the one that is returned?';
 }
 
-/** `contrary` asks for the value that the voxels have already, as a stroke that strays does. */
 export function ignoredIntent(attempts: readonly Attempt[], contrary: readonly Attempt[]): string | null {
-  const advice = 'The intent "add" makes voxels 1, and "remove" makes them 0.';
   for (const attempt of contrary) {
     if (!hasOffset(changeOf(attempt), offsetOf(attempt.middle, GRID.size))) continue;
     const did = attempt.interaction.intent === 'add' ? 'removed' : 'added';
-    return `The intent is ignored or reversed: given ${describe(attempt.interaction)}, it ${did} what was marked. ${advice}`;
+    return `The intent is ignored or reversed: given ${describe(attempt.interaction)}, it ${did} what was marked. ${INTENT_ADVICE}`;
   }
   for (const [kind, own] of groupBy(attempts, ({ interaction }) => interaction.kind)) {
     for (const intent of own.some(corrects) ? ['add', 'remove'] : []) {
       const tried = own.filter(({ interaction, edited }) => interaction.intent === intent && !edited.refused);
       if (tried.length === 0 || tried.some(corrects)) continue;
       const problem = `The intent is ignored, or the edit lands elsewhere: given a ${kind} and asked to ${intent}, it never did.`;
-      return `${problem} ${advice} An editor that cannot do one refuses it.`;
+      return `${problem} ${INTENT_ADVICE} An editor that cannot do one refuses it.`;
     }
   }
   return null;
+}
+
+/** The second prompt of an exercise without a mask marks empty background, to be left out. */
+export function negativeTaken(attempts: readonly Attempt[]): string | null {
+  const isMarked = ({ mask }: Answer): boolean => hasOffset(mask, offsetOf(BYSTANDER_CENTRE, GRID.size));
+  const { next } = attempts.find(({ edited, second }) => second && isMarked(second) && !isMarked(edited)) ?? {};
+  return next
+    ? `The intent is ignored or reversed: given ${describe(next)}, it added what was marked. ${INTENT_ADVICE}`
+    : null;
 }
 
 export function farChange(attempts: readonly Attempt[]): string | null {
@@ -83,7 +91,8 @@ export function farChange(attempts: readonly Attempt[]): string | null {
     return (
       `Given ${describe(attempt.interaction)}, it changed ${counted(far.length, 'voxel')} far from the stroke, ` +
       `up to ${Math.round(largest(far))} mm away, where the mask was right. The result is the whole new mask: ` +
-      'keep the old one outside the edit, other objects included.'
+      'keep the old one outside the edit, other objects included. A tool that works from its prompts alone says ' +
+      '"takes_mask: false" (takesMask in a module).'
     );
   }
   return null;
@@ -106,9 +115,9 @@ export function lostStep(attempts: readonly Attempt[]): string | null {
 
 /** The first exercise that two passes, listed in the same order, answered differently. */
 function disagreement(first: readonly Attempt[], second: readonly Attempt[]): string | null {
-  const at = first.findIndex(({ edited }, index) => !sameMask(edited.mask, second[index].edited.mask));
+  const at = first.findIndex((attempt, index) => !sameMask(answerOf(attempt).mask, answerOf(second[index]).mask));
   if (at < 0) return null;
-  const voxels = voxelCount(difference(first[at].edited.mask, second[at].edited.mask));
+  const voxels = voxelCount(difference(answerOf(first[at]).mask, answerOf(second[at]).mask));
   return `${describe(first[at].interaction)} gave masks that differ in ${counted(voxels, 'voxel')}`;
 }
 

@@ -1,24 +1,18 @@
-// The tasks that check-editor sets: one plain error each, in a case so lopsided that no mix-up of axes goes unseen.
-import { lazy, range } from '../../base/collections.js';
-import { seededRandom } from '../../base/random.js';
-import { ellipsoid, maskOfSolids, paint, type Solid } from '../../cases/phantom/solids.js';
-import {
-  SLICE_GESTURES,
-  type Gesture,
-  type Intent,
-  type Interaction,
-  type SliceGesture,
-} from '../../editing/contract.js';
+// The tasks that check-editor sets, each with one plain error.
+import { lazy } from '../../base/collections.js';
+import type { Gesture, Intent, Interaction } from '../../editing/contract.js';
 import { interactionOf } from '../../user/gestures/index.js';
-import { boxAround, lastVoxel } from '../../volume/box.js';
 import { toDense } from '../../volume/dense.js';
-import { IDENTITY_DIRECTION, offsetOf, pointOf, voxelsIn, type Grid, type Voxel } from '../../volume/grid.js';
+import type { Grid } from '../../volume/grid.js';
 import type { Image } from '../../volume/image.js';
+import type { LabelMasks } from '../../volume/label-masks.js';
 import { subtract } from '../../volume/mask-algebra.js';
-import { hasOffset, maskOfVoxels, voxelsOf, type Mask } from '../../volume/mask.js';
-import { pixelOf, VIEW_AXES, VIEWS, voxelInSlice, type Pixel, type View } from '../../volume/view.js';
+import { emptyMask, maskOfVoxels, voxelsOf, type Mask } from '../../volume/mask.js';
+import { VIEWS } from '../../volume/view.js';
+import { axialPointing, encloses, pointedAt, type Pointing } from './drawings.js';
+import { BODY, BYSTANDER, BYSTANDER_CENTRE, GRID, LOBE, LOBE_CENTRE, maskOf, scanOf } from './scan.js';
 
-export interface Exercise {
+export interface Exercise extends Pointing {
   /** Exercises of one name are the same case, so an editor may cache what it computes from its image. */
   readonly name: string;
   readonly grid: Grid;
@@ -26,107 +20,22 @@ export interface Exercise {
   readonly mask: Mask;
   /** What a perfect edit would change. */
   readonly error: Mask;
-  readonly interaction: Interaction;
-  /** A voxel in the middle of the error, in the interaction's slice. */
-  readonly middle: Voxel;
-  /** A second step, far from the first. */
+  /** A second step, on the first one's answer. */
   readonly next?: Interaction;
+  /** What the second step is given in place of that answer. */
+  readonly replacement?: Mask;
+  /** The editor is asked for its own prediction first, and the first step is given that. */
+  readonly starts?: boolean;
+  /** Further images, where the case has several. */
+  readonly moreImages?: readonly Image[];
+  /** Makes the case a label map, in which `mask` has the label `edited`. */
+  readonly labels?: { readonly edited: number; readonly others: LabelMasks };
 }
 
-export const GRID: Grid = {
-  size: [72, 60, 48],
-  spacingMm: [0.9, 1.1, 1.5],
-  originMm: [-20, 35, 110],
-  direction: IDENTITY_DIRECTION,
-};
-
-/** The lobe's indices differ, lie off every middle, and fit on every axis: a mix-up lands elsewhere on the grid. */
-const LOBE_CENTRE: Voxel = [17, 38, 8];
-function solidAt(centre: Voxel, ...radiiMm: [number, number, number]): Solid {
-  const [l, p, s] = pointOf(centre, GRID);
-  return ellipsoid([l, p, s], radiiMm);
-}
-const BODY_CENTRE: Voxel = [32, 41, 9];
-const BODY = solidAt(BODY_CENTRE, 11, 10, 9);
-const LOBE = solidAt(LOBE_CENTRE, 6.5, 5.5, 5.5);
-/** A second object, right in the mask and far from the error, which no edit has reason to touch. */
-const BYSTANDER_CENTRE: Voxel = [38, 27, 40];
-const BYSTANDER = solidAt(BYSTANDER_CENTRE, 7, 6, 6);
-
-/** The depth of the body, which no fair edit that adds takes away. */
-export const core = lazy(() => maskOfSolids([solidAt(BODY_CENTRE, 5, 5, 4)], GRID));
-
-/** A noisy scan in which the solids are bright. */
-function scanOf(solids: readonly Solid[]): Image {
-  const random = seededRandom('check-editor');
-  const values = new Float32Array(voxelsIn(GRID.size)).fill(20);
-  for (const solid of solids) paint(values, GRID, solid, 160);
-  return { size: GRID.size, data: Int16Array.from(values, (value) => Math.round(value + random.uniform(-8, 8))) };
-}
-
-/** The strokes' voxels and the marks with which each gesture points at an error, in the slice through `centre`. */
-function drawings(
-  error: Mask,
-  mask: Mask,
-  view: View,
-  centre: Voxel,
-): Record<SliceGesture, { voxels: Voxel[]; marks: Voxel[] }> {
-  const across = VIEW_AXES[view][2];
-  const slice = centre[across];
-  const has = (within: Mask, pixel: Pixel): boolean =>
-    hasOffset(within, offsetOf(voxelInSlice(pixel, view, slice), GRID.size));
-  const piece = voxelsOf(error).filter((voxel) => voxel[across] === slice);
-  const middle = middleOf(piece, view);
-  const [u0, v0] = pixelOf(middle, view);
-  const beyond = (voxel: Voxel): Pixel[] => neighbours(pixelOf(voxel, view)).filter((pixel) => !has(error, pixel));
-  const angle = (voxel: Voxel): number => Math.atan2(pixelOf(voxel, view)[1] - v0, pixelOf(voxel, view)[0] - u0);
-  const ring = piece.filter((voxel) => beyond(voxel).length > 0).sort((a, b) => angle(a) - angle(b));
-  const onRim = (voxel: Voxel): boolean => beyond(voxel).some((pixel) => has(mask, pixel) === has(mask, [u0, v0]));
-  const gap = ring.findIndex((voxel) => !onRim(voxel));
-  const rim = gap < 0 ? ring : [...ring.slice(gap), ...ring.slice(0, gap)].filter(onRim);
-  const box = boxAround(piece);
-  return {
-    sketch: { voxels: rim.length > 0 ? rim : ring, marks: [middle] },
-    click: { voxels: [middle], marks: [] },
-    scribble: { voxels: range(3).map((step) => voxelInSlice([u0, v0 + step - 1], view, slice)), marks: [] },
-    box: { voxels: [box.start, lastVoxel(box)], marks: [middle] },
-    lasso: { voxels: ring, marks: [middle] },
-  };
-}
-
-const neighbours = ([u, v]: Pixel): Pixel[] => [
-  [u - 1, v],
-  [u + 1, v],
-  [u, v - 1],
-  [u, v + 1],
-];
-
-/** The voxel nearest to the centre of mass. */
-function middleOf(piece: readonly Voxel[], view: View): Voxel {
-  const pixels = piece.map((voxel) => pixelOf(voxel, view));
-  const spread = pixels.map(([u, v]) => pixels.reduce((sum, [s, t]) => sum + (u - s) ** 2 + (v - t) ** 2, 0));
-  return piece[spread.indexOf(Math.min(...spread))];
-}
-
-/** An interaction of each kind, and the voxel in the middle of what they point at. */
-function pointedAt(
-  error: Mask,
-  mask: Mask,
-  intent: Intent,
-  view: View,
-  centre: Voxel,
-): Pick<Exercise, 'interaction' | 'middle'>[] {
-  const drawn = drawings(error, mask, view, centre);
-  const slice = centre[VIEW_AXES[view][2]];
-  return SLICE_GESTURES.map((kind) => {
-    const { voxels, marks } = drawn[kind];
-    const closed = kind === 'lasso' || (kind === 'sketch' && voxels.length === drawn.lasso.voxels.length);
-    const aim = { kind, intent, view, slice };
-    return {
-      middle: drawn.click.voxels[0],
-      interaction: interactionOf(aim, { strokes: [{ closed, voxels }], marks }, GRID),
-    };
-  });
+/** What decides an editor's exercises. */
+export interface Pupil {
+  readonly accepts: readonly Gesture[];
+  readonly takesMask: boolean;
 }
 
 function exercisesFor(intent: Intent): Exercise[] {
@@ -134,37 +43,69 @@ function exercisesFor(intent: Intent): Exercise[] {
     [BODY, BYSTANDER],
     [BODY, BYSTANDER, LOBE],
   ];
-  const image = scanOf(intent === 'add' ? lobed : bare);
-  const mask = maskOfSolids(intent === 'add' ? bare : lobed, GRID);
-  const error = subtract(maskOfSolids(lobed, GRID), maskOfSolids(bare, GRID));
-  return VIEWS.flatMap((view) => pointedAt(error, mask, intent, view, LOBE_CENTRE)).map((each) => {
+  const image = scanOf(...(intent === 'add' ? lobed : bare));
+  const mask = maskOf(...(intent === 'add' ? bare : lobed));
+  const error = subtract(maskOf(...lobed), maskOf(...bare));
+  return VIEWS.flatMap((view) => pointedAt({ error, mask, intent, centre: LOBE_CENTRE }, view)).map((each) => {
     return { name: `check-${intent}`, grid: GRID, image, mask, error, ...each };
   });
 }
 
-const allExercises = lazy(() => [...exercisesFor('add'), ...exercisesFor('remove')]);
+const bystander = lazy(() => maskOf(BYSTANDER));
 
-/** Each gesture in each view, once to add a missed lobe and once to remove a leak. */
-export const exercisesOf = (gestures: readonly Gesture[]): Exercise[] =>
-  allExercises().filter(({ interaction }) => gestures.includes(interaction.kind));
+/** A gesture on the second object. */
+export const atBystander = (kind: Gesture, intent: Intent): Pointing =>
+  axialPointing({ error: bystander(), mask: bystander(), intent, centre: BYSTANDER_CENTRE }, kind);
+
+/** The lobe stands alone, and the mask is empty. Some models answer only once a second prompt has shown background. */
+function promptExercises(): Exercise[] {
+  const [image, error, mask] = [scanOf(LOBE), maskOf(LOBE), emptyMask(GRID.size)];
+  return VIEWS.flatMap((view) => pointedAt({ error, mask, intent: 'add', centre: LOBE_CENTRE }, view)).map((each) => {
+    const { kind } = each.interaction;
+    const next = encloses(kind) ? undefined : atBystander(kind, 'remove').interaction;
+    return { name: 'check-prompt', grid: GRID, image, mask, error, ...each, next };
+  });
+}
+
+const forMasks = lazy(() => [...exercisesFor('add'), ...exercisesFor('remove')]);
+const forPrompts = lazy(promptExercises);
+
+/** Each gesture in each view: once to add a missed lobe and once to remove a leak or, without a mask, to find an object. */
+export const exercisesOf = ({ accepts, takesMask }: Pupil): Exercise[] =>
+  (takesMask ? forMasks() : forPrompts()).filter(({ interaction }) => accepts.includes(interaction.kind));
+
+/** For each gesture, the axial exercise that adds. */
+export const addingExercises = (pupil: Pupil): Exercise[] =>
+  exercisesOf(pupil).filter(({ interaction: { intent, view } }) => intent === 'add' && view === 'axial');
+
+/** The opposite intent asks for the value that the voxels have already, as a stroke that strays does. */
+export const contraryExercises = (pupil: Pupil): Exercise[] =>
+  exercisesOf({ ...pupil, accepts: pupil.takesMask ? pupil.accepts.filter((kind) => !encloses(kind)) : [] }).map(
+    ({ interaction, ...exercise }) => ({
+      ...exercise,
+      interaction: { ...interaction, intent: interaction.intent === 'add' ? 'remove' : 'add' },
+    }),
+  );
 
 /** For each gesture, the lobe is added and then the other object removed. */
-export function twoStepExercises(gestures: readonly Gesture[]): Exercise[] {
-  const firsts = exercisesOf(gestures).filter(
-    ({ interaction: { intent, view } }) => intent === 'add' && view === 'axial',
-  );
-  const seconds = pointedAt(maskOfSolids([BYSTANDER], GRID), firsts[0].mask, 'remove', 'axial', BYSTANDER_CENTRE);
-  return firsts.map((first) => ({
+export const twoStepExercises = (pupil: Pupil): Exercise[] =>
+  (pupil.takesMask ? addingExercises(pupil) : []).map((first) => ({
     ...first,
-    next: seconds[SLICE_GESTURES.findIndex((kind) => kind === first.interaction.kind)].interaction,
+    next: atBystander(first.interaction.kind, 'remove').interaction,
   }));
-}
+
+/** An exercise on another grid, whose points in mm follow its voxels. */
+export const onGrid = ({ interaction, next, ...exercise }: Exercise, grid: Grid): Exercise => ({
+  ...exercise,
+  grid,
+  interaction: interactionOf(interaction, interaction, grid),
+  next: next && interactionOf(next, next, grid),
+});
 
 /** An exercise as a case of another size and spacing, which an editor has to forget. */
 export function onOtherGrid(exercise: Exercise): Exercise {
   const grid: Grid = { ...GRID, size: [60, 72, 48], spacingMm: [1.3, 0.7, 2] };
-  const mask = maskOfVoxels(voxelsOf(exercise.mask), grid.size);
-  const data = Int16Array.from(toDense(mask), (set) => 20 + 140 * set);
-  const interaction = interactionOf(exercise.interaction, exercise.interaction, grid);
-  return { ...exercise, name: 'check-other', grid, mask, image: { size: grid.size, data }, interaction };
+  const [mask, error] = [exercise.mask, exercise.error].map((each) => maskOfVoxels(voxelsOf(each), grid.size));
+  const data = Int16Array.from(toDense(mask.runs.length > 0 ? mask : error), (set) => 20 + 140 * set);
+  return { ...onGrid(exercise, grid), name: 'check-other', mask, error, image: { size: grid.size, data } };
 }

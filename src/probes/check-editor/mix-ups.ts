@@ -2,7 +2,7 @@
 import { AXES, isOnGrid, offsetOf, perAxis, voxelAt, type Axis, type Voxel } from '../../volume/grid.js';
 import { hasOffset, type Mask } from '../../volume/mask.js';
 import { AXIS_ORDERS } from '../../volume/orientation.js';
-import { GRID } from './exercises.js';
+import { GRID } from './scan.js';
 
 interface MixUp {
   readonly words: string;

@@ -2,29 +2,28 @@
 // and once along z. Whatever the editor measures in mm spans fewer voxels along the long axis.
 import { groupBy } from '../../base/collections.js';
 import { variance } from '../../base/summary-statistics.js';
-import type { Gesture } from '../../editing/contract.js';
-import { interactionOf } from '../../user/gestures/index.js';
 import type { SpacingMm } from '../../volume/grid.js';
 import { voxelsOf } from '../../volume/mask.js';
-import { changeOf, type Attempt } from './diagnoses.js';
-import { exercisesOf, GRID, type Exercise } from './exercises.js';
+import type { Attempt } from './attempt.js';
+import { changeOf } from './diagnoses.js';
+import { addingExercises, exercisesOf, onGrid, type Exercise, type Pupil } from './exercises.js';
+import { BODY, BYSTANDER, GRID, scanOf } from './scan.js';
 
 const SPACINGS: Readonly<Record<string, SpacingMm>> = { x: [2.4, 0.8, 0.8], z: [0.8, 0.8, 2.4] };
 /** A ball in mm changes its shape by a factor of 9, and a disc by 3. Less than this may be chance. */
 const CLEAR_FACTOR = 1.3;
 
 /** Each exercise with voxels that are long along x, and then along z. */
-export function spacingExercises(gestures: readonly Gesture[]): Exercise[] {
-  const axial = exercisesOf(gestures).filter(({ interaction }) => interaction.view === 'axial');
-  const [adding, removing] = groupBy(axial, ({ interaction }) => interaction.intent).values();
+export function spacingExercises(pupil: Pupil): Exercise[] {
+  const axial = exercisesOf(pupil).filter(({ interaction }) => interaction.view === 'axial');
   // Where the image shows no lobe, distances alone decide how far an edit goes.
-  const unguided = adding.map((exercise) => ({ ...exercise, name: 'check-unguided', image: removing[0].image }));
+  const image = scanOf(BODY, BYSTANDER);
+  const unguided = addingExercises(pupil).map((exercise) => ({ ...exercise, name: 'check-unguided', image }));
   return [...axial, ...unguided].flatMap((exercise) =>
-    Object.entries(SPACINGS).map(([long, spacingMm]) => {
-      const grid = { ...GRID, spacingMm };
-      const interaction = interactionOf(exercise.interaction, exercise.interaction, grid);
-      return { ...exercise, name: `${exercise.name}-long-${long}`, grid, interaction };
-    }),
+    Object.entries(SPACINGS).map(([long, spacingMm]) => ({
+      ...onGrid(exercise, { ...GRID, spacingMm }),
+      name: `${exercise.name}-long-${long}`,
+    })),
   );
 }
 

@@ -1,8 +1,9 @@
 // A hunt's folder: a script for each find, a run that repeats them, and hunt.json, which numbers them.
 import { join } from 'node:path';
 import { groupBy } from '../../base/collections.js';
+import type { StepMeasures } from '../../measures/keys.js';
 import { sha256 } from '../../runs/manifest.js';
-import type { TrialKey, TrialRecord } from '../../runs/trial-record.js';
+import type { StepRecord, TrialKey, TrialRecord } from '../../runs/trial-record.js';
 import { scriptText } from '../../user/script.js';
 import type { Grid } from '../../volume/grid.js';
 import { severityOf } from './harm.js';
@@ -25,7 +26,10 @@ export interface Sighting extends Suspect {
 }
 
 /** The same moves on the same case always get the same id, and so the same name as a case. */
-export function scriptOf({ key, moves }: Sighting, grid: Grid): { id: string; caseName: string; text: string } {
+export function scriptOf(
+  { key, moves }: Pick<Sighting, 'key' | 'moves'>,
+  grid: Grid,
+): { id: string; caseName: string; text: string } {
   const id = sha256(scriptText(key.case, grid, moves)).slice(0, 8);
   const caseName = `${key.case}-find-${id}`;
   return { id, caseName, text: scriptText(caseName, grid, moves) };
@@ -41,6 +45,27 @@ export function worstSightings(sightings: readonly Sighting[], most: number): Si
   );
 }
 
+interface Loss {
+  readonly label: number | null;
+  readonly before: StepMeasures;
+  readonly after: StepMeasures | undefined;
+  readonly severity: number;
+}
+
+/** Of a label map, the label that lost most in a step or, where none lost anything, the one that was edited. */
+function worstLoss(
+  before: StepRecord,
+  after: StepRecord | undefined,
+  edited: number | undefined,
+  margins: HarmMargins,
+): Loss {
+  const losses = (before.labels ?? [{ label: null, measures: before.measures }]).map(({ label, measures }, at) => {
+    const now = after?.labels?.[at].measures ?? after?.measures;
+    return { label, before: measures, after: now, severity: now ? severityOf([measures], now, margins) : 0 };
+  });
+  return losses.toSorted((a, b) => worstFirst(a, b) || Number(b.label === edited) - Number(a.label === edited))[0];
+}
+
 /** What became of a sighting in the trial that repeated it. */
 export function outcomeOf(
   { moves }: Sighting,
@@ -48,20 +73,22 @@ export function outcomeOf(
   margins: HarmMargins,
 ): Omit<Find, 'number' | 'id' | 'case' | 'saved_as' | 'editor' | 'seed' | 'replay'> {
   const step = failure?.action ? steps.length : Math.min(moves.length, steps.length - 1);
-  const [before, after] = [steps[Math.max(step - 1, 0)], steps.at(step)];
-  const action = after?.action ?? failure?.action;
-  const changeOf = (key: keyof HarmMargins): Find['jaccard'] => ({
-    before: before.measures[key],
-    after: after?.measures[key] ?? null,
-  });
+  const action = steps.at(step)?.action ?? failure?.action;
+  const { label, before, after, severity } = worstLoss(
+    steps[Math.max(step - 1, 0)],
+    steps.at(step),
+    action?.label,
+    margins,
+  );
+  const changeOf = (key: keyof HarmMargins): Find['jaccard'] => ({ before: before[key], after: after?.[key] ?? null });
   const { kind, intent, view } = (action ?? moves[0]).interaction;
   return {
     step,
     input: action ? { kind, intent, view, slice: action.fileSlice } : null,
-    repeats: failure !== null || (after !== undefined && severityOf([before.measures], after.measures, margins) > 1),
+    repeats: failure !== null || severity > 1,
     failure: failure?.message ?? null,
-    label: null,
-    harmed_label: null,
+    label: action?.label ?? null,
+    harmed_label: label,
     jaccard: changeOf('jaccard'),
     hausdorff: changeOf('hausdorff'),
   };

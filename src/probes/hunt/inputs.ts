@@ -1,19 +1,23 @@
 // The inputs that a person might plausibly give on one mask.
 import { memoized } from '../../base/collections.js';
 import type { Random } from '../../base/random.js';
-import type { SliceGesture } from '../../editing/contract.js';
-import type { Situation } from '../../measures/assess.js';
+import type { Gesture, Interaction } from '../../editing/contract.js';
+import type { CaseSituation } from '../../measures/assess-case.js';
 import type { MaskError } from '../../measures/errors.js';
 import { canvasAround } from '../../user/canvas.js';
+import { box3d } from '../../user/gestures/box3d.js';
 import { DRAW, interactionOf } from '../../user/gestures/index.js';
 import { drawnBy } from '../../user/hand.js';
+import { situationOf } from '../../user/labels.js';
 import { errorInView, type Piece } from '../../user/pieces.js';
 import type { Drawing } from '../../user/sketch.js';
 import type { Move } from '../../user/user.js';
+import type { Box } from '../../volume/box.js';
+import { boundingBox } from '../../volume/mask.js';
 import type { View } from '../../volume/view.js';
 
 export interface Bounds {
-  readonly gestures: readonly SliceGesture[];
+  readonly gestures: readonly Gesture[];
   readonly views: readonly View[];
   /** No point is drawn farther than this from where it belongs, and no end is off by more. */
   readonly jitterMm: number;
@@ -22,7 +26,7 @@ export interface Bounds {
 interface Choice {
   readonly error: MaskError;
   readonly piece: Piece;
-  readonly kind: SliceGesture;
+  readonly kind: Gesture;
   readonly inaccuracyMm: number;
 }
 
@@ -37,10 +41,10 @@ const EXACT_SHARE = 1 / 3;
 export class Inputs {
   private readonly bySize: readonly MaskError[];
   private readonly piecesOf = memoized<MaskError, Partial<Record<View, readonly Piece[]>>>(() => ({}));
-  private readonly drawingsOf = memoized<Piece, Partial<Record<SliceGesture, Drawing>>>(() => ({}));
+  private readonly drawingsOf = memoized<Piece, Partial<Record<Gesture, Drawing>>>(() => ({}));
 
   constructor(
-    private readonly situation: Situation,
+    private readonly situation: CaseSituation,
     private readonly bounds: Bounds,
     private readonly random: Random,
   ) {
@@ -85,13 +89,22 @@ export class Inputs {
     return this.random.uniform() < EXACT_SHARE ? 0 : this.random.uniform(0.1, 0.7) * this.bounds.jitterMm;
   }
 
-  private made({ error, piece, kind, inaccuracyMm }: Choice): Input {
-    const { mask, grid } = this.situation;
-    const aim = { kind, intent: error.intent, view: piece.view, slice: piece.slice };
+  private drawn({ error, piece, kind, inaccuracyMm }: Choice): Interaction {
+    const { mask, grid } = situationOf(error, this.situation);
+    const [hand, { intent }] = [{ inaccuracyMm, limitMm: this.bounds.jitterMm }, error];
+    if (kind === 'box3d') return box3d({ box: boundingBox(error) as Box, intent }, hand, grid, this.random);
+    const aim = { kind, intent, view: piece.view, slice: piece.slice };
     const exact = (this.drawingsOf(piece)[kind] ??= DRAW[kind](canvasAround(piece, mask, grid.spacingMm)));
-    const drawing = drawnBy({ inaccuracyMm, limitMm: this.bounds.jitterMm }, exact, aim, grid, this.random);
-    const reasons = { errors: [], slices: [] };
-    const move = { interaction: interactionOf(aim, drawing, grid), errorVoxels: error.voxels, undo: false, reasons };
+    return interactionOf(aim, drawnBy(hand, exact, aim, grid, this.random), grid);
+  }
+
+  private made(choice: Choice): Input {
+    const { error, piece, kind, inaccuracyMm } = choice;
+    const move = {
+      interaction: this.drawn(choice),
+      ...(error.label !== undefined && { label: error.label }),
+      ...{ errorVoxels: error.voxels, undo: false, reasons: { errors: [], slices: [] } },
+    };
     return { error, piece, kind, inaccuracyMm, pieces: this.pieces(error, piece.view), move };
   }
 }

@@ -1,9 +1,10 @@
 // Faults hide in inputs of a kind that the author never tried, so the hunt prefers those unlike what it has tried.
 import { range } from '../../base/collections.js';
 import { largest, sum } from '../../base/summary-statistics.js';
-import type { Situation } from '../../measures/assess.js';
+import type { CaseSituation } from '../../measures/assess-case.js';
+import { situationOf } from '../../user/labels.js';
 import { lastVoxel } from '../../volume/box.js';
-import { offsetOf } from '../../volume/grid.js';
+import { offsetOf, type Voxel } from '../../volume/grid.js';
 import { boundingBox, hasOffset } from '../../volume/mask.js';
 import { pixelOf, inViewOrder, VIEW_AXES } from '../../volume/view.js';
 import type { Input, Inputs } from './inputs.js';
@@ -12,7 +13,8 @@ import type { Input, Inputs } from './inputs.js';
 const magnitude = (count: number): number => Math.ceil(Math.log2(count + 1) / 2);
 
 /** What sets an input apart, as words such as `view=axial`. */
-function traitsOf({ error, piece, pieces, move }: Input, { grid, mask }: Situation): string[] {
+function traitsOf({ error, piece, pieces, move }: Input, whole: CaseSituation): string[] {
+  const { grid, mask } = situationOf(error, whole);
   const { kind, intent, view, slice, strokes, marks } = move.interaction;
   const drawn = strokes.flatMap(({ voxels }) => voxels);
   const size = inViewOrder(grid.size, view);
@@ -20,6 +22,8 @@ function traitsOf({ error, piece, pieces, move }: Input, { grid, mask }: Situati
   const maskBox = boundingBox(mask);
   const intoMask = maskBox && Math.min(slice - maskBox.start[across], lastVoxel(maskBox)[across] - slice);
   const astray = drawn.filter((voxel) => !hasOffset(error, offsetOf(voxel, grid.size))).length;
+  const isOnNeighbour = (voxel: Voxel): boolean =>
+    hasOffset(whole.mask, offsetOf(voxel, grid.size)) && !hasOffset(mask, offsetOf(voxel, grid.size));
   const traits = {
     kind,
     intent,
@@ -35,6 +39,7 @@ function traitsOf({ error, piece, pieces, move }: Input, { grid, mask }: Situati
     astray: Math.ceil((2 * astray) / drawn.length) + Number(astray === drawn.length),
     endOfGrid: slice === 0 || slice === size[2] - 1,
     sideOfGrid: drawn.some((voxel) => pixelOf(voxel, view).some((at, axis) => at === 0 || at === size[axis] - 1)),
+    ...(whole.labels && { label: error.label, onNeighbour: drawn.some(isOnNeighbour) }),
   };
   return Object.entries(traits).map(([name, value]) => `${name}=${value}`);
 }
@@ -63,7 +68,7 @@ export class Picker {
 
   constructor(
     private readonly inputs: Inputs,
-    private readonly situation: Situation,
+    private readonly situation: CaseSituation,
     private readonly coverage: Coverage,
   ) {}
 
@@ -88,7 +93,7 @@ export class Picker {
       .map(make)
       .map((input) => {
         const { kind, strokes } = input.move.interaction;
-        const key = `${kind} ${input.piece.view} ${strokes.map(({ voxels }) => voxels).join(' ')}`;
+        const key = `${kind} ${input.move.label} ${input.move.interaction.view} ${strokes.map(({ voxels }) => voxels).join(' ')}`;
         return { input, key, combinations: combinationsOf(traitsOf(input, this.situation)) };
       });
   }

@@ -1,28 +1,22 @@
 // The hunt on one case. A user corrects it, and before each of that user's steps other inputs are tried and taken back.
 import { seededRandom, type Random } from '../../base/random.js';
-import type { Case } from '../../cases/case.js';
-import type { EditorOptions } from '../../editing/contract.js';
-import { isFailure, type EditorFailure, type EditorHost } from '../../editing/host.js';
-import { assessor, type Situation } from '../../measures/assess.js';
+import { isFailure, type EditorFailure } from '../../editing/host.js';
+import { caseAssessor, type AssessedMasks } from '../../measures/assess-case.js';
 import { usableViews } from '../../user/choose-slice.js';
 import { createUser, type UserSpec } from '../../user/named.js';
 import type { Move, Player } from '../../user/user.js';
 import { voxelCount } from '../../volume/mask.js';
-import { harmOf, type Judging } from './harm.js';
+import { harmOf } from './harm.js';
 import { Inputs, type Bounds, type Input } from './inputs.js';
 import { Picker, type Coverage } from './novelty.js';
-import { Prober } from './prober.js';
+import { Prober, type ProbedCase } from './prober.js';
 import type { HuntSettings } from './stored.js';
 
 /** As far as the user `unsteady` ever strays. */
 export const DEFAULT_JITTER_MM = 3;
 
-export interface Search extends HuntSettings {
-  readonly theCase: Case;
-  readonly host: EditorHost;
-  readonly options: EditorOptions;
+export interface Search extends HuntSettings, ProbedCase {
   readonly user: UserSpec;
-  readonly seed: number;
 }
 
 export interface Suspect {
@@ -50,7 +44,7 @@ const MOST_FAILURES = 3;
 
 interface Outcome {
   /** Null where the editor failed. */
-  readonly after: Situation | null;
+  readonly after: AssessedMasks | null;
   /** Rises with the harm, and with the spoiled voxels while there is none yet. */
   readonly promise: number;
 }
@@ -59,8 +53,8 @@ class Hunter {
   failure: EditorFailure | null = null;
   readonly suspects = new Map<string, Suspect>();
   private readonly coverage: Coverage = new Map();
-  private readonly judging: Judging;
-  private situation: Situation;
+  private readonly assess: ReturnType<typeof caseAssessor>;
+  private situation: AssessedMasks;
   private failures = 0;
   private isSpent = false;
 
@@ -70,9 +64,8 @@ class Hunter {
     private readonly bounds: Bounds,
     private readonly random: Random,
   ) {
-    const { reference, grid, initial } = search.theCase;
-    this.judging = { ...search, assess: assessor(reference, grid) };
-    this.situation = this.judging.assess(initial);
+    this.assess = caseAssessor(search.theCase);
+    this.situation = this.assess(prober.masks);
   }
 
   async hunt(player: Player): Promise<void> {
@@ -85,7 +78,7 @@ class Hunter {
       const { after } = await this.attempt(move, 'user');
       // A perfect mask leaves nothing to try, so the hunt stays on the one before.
       if (!after || after.errors.length === 0) continue;
-      this.prober.keep(move, after.mask);
+      this.prober.keep(move, after.masks);
       this.situation = after;
     }
   }
@@ -102,26 +95,26 @@ class Hunter {
       const isExploring = prober.edits - start < EXPLORING_SHARE * edits;
       const input = (lead && !isExploring ? picker.near(lead.input) : null) ?? picker.novel();
       if (!input) return;
-      const { promise } = await this.attempt(input.move, `error at ${input.error.runs[0]}`);
+      const { promise } = await this.attempt(input.move, `error of ${input.error.label} at ${input.error.runs[0]}`);
       if (promise > (lead?.promise ?? LEAST_PROMISE)) lead = { input, promise };
     }
   }
 
   /** Of the harmful inputs with one `target` on one mask, only the worst is remembered. */
   private async attempt(move: Move, target: string): Promise<Outcome> {
-    const { prober, situation, judging } = this;
+    const { prober, situation, search } = this;
     const edited = await prober.attempt(move);
     if (isFailure(edited)) {
       this.suspect(move, target, Infinity);
-      this.isSpent = ++this.failures >= MOST_FAILURES || prober.edits + prober.path.length >= this.search.budget;
-      if (!this.isSpent) this.failure = await prober.open();
+      this.isSpent = ++this.failures >= MOST_FAILURES || prober.edits + prober.path.length >= search.budget;
+      if (!this.isSpent) this.failure = await prober.reopen();
       this.isSpent ||= this.failure !== null;
       return { after: null, promise: 0 };
     }
-    const after = judging.assess(edited.mask);
-    const { severity, spoiledVoxels } = harmOf(situation, move.interaction, after, judging);
+    const after = this.assess(edited.masks);
+    const { severity, spoiledShare } = harmOf(situation, move.interaction, after, search);
     if (severity > 1) this.suspect(move, target, severity);
-    return { after, promise: severity + spoiledVoxels / voxelCount(situation.reference) / judging.margins.jaccard };
+    return { after, promise: severity + spoiledShare / search.margins.jaccard };
   }
 
   private suspect(move: Move, target: string, severity: number): void {
@@ -136,21 +129,18 @@ export const worstFirst = (a: Pick<Suspect, 'severity'>, b: Pick<Suspect, 'sever
   Number(a.severity < b.severity) - Number(a.severity > b.severity);
 
 export async function searchCase(search: Search): Promise<Searched> {
-  const { theCase, host, options, seed, jitterMm } = search;
-  const { name, grid, image, initial, reference } = theCase;
-  const info = await host.hello();
-  if (isFailure(info)) return { edits: 0, suspects: [], failure: info };
-  const prober = new Prober(host, { case: name, seed, grid, image, mask: initial, options });
-  const notOpened = await prober.open();
-  if (notOpened) return { edits: 0, suspects: [], failure: notOpened };
+  const { theCase, host, seed, jitterMm } = search;
+  const prober = await Prober.open(search);
+  if (isFailure(prober)) return { edits: 0, suspects: [], failure: prober };
+  const { info } = prober.session;
 
   // The hunt takes inputs back itself, so the user must not.
   const user = await createUser({ ...search.user, cautious: false });
-  const gestures = user.gestures.filter((kind) => kind !== 'box3d').filter((kind) => info.accepts.includes(kind));
-  const bounds = { gestures, views: usableViews(grid, search.user.views), jitterMm };
-  const random = seededRandom('hunt', seed, voxelCount(reference));
+  const gestures = user.gestures.filter((kind) => info.accepts.includes(kind));
+  const bounds = { gestures, views: usableViews(theCase.grid, search.user.views), jitterMm };
+  const random = seededRandom('hunt', seed, voxelCount(theCase.reference));
   const hunter = new Hunter(search, prober, bounds, random);
-  await hunter.hunt(user.start({ caseName: name, random, accepts: info.accepts }));
+  await hunter.hunt(user.start({ caseName: theCase.name, random, accepts: info.accepts }));
   const notClosed = await host.close();
   const suspects = [...hunter.suspects.values()].sort(worstFirst);
   return { edits: prober.edits, suspects, failure: hunter.failure ?? notClosed };

@@ -75,7 +75,7 @@ function movedPointByPoint({ kind, strokes, marks }: Interaction, warp: Warp, gr
   const move = (voxel: Voxel): Voxel => nearestVoxel(toChanged(warp, voxel));
   const onGrid = (voxel: Voxel): boolean => isOnGrid(voxel, grid.size);
   const moved = strokes.map(({ closed, voxels }) => {
-    if (kind === 'box') return { closed, voxels: movedBox(voxels, move, grid) };
+    if (kind === 'box' || kind === 'box3d') return { closed, voxels: movedBox(voxels, move, grid) };
     const path = connected([...voxels, ...(closed ? [voxels[0]] : [])].map(move));
     return { closed, voxels: path.slice(0, closed && path.length > 1 ? -1 : undefined).filter(onGrid) };
   });
@@ -83,11 +83,12 @@ function movedPointByPoint({ kind, strokes, marks }: Interaction, warp: Warp, gr
 }
 
 /** The slice into which a warp takes a stroke's slice. */
-function planeAfter({ view, strokes }: Interaction, warp: Warp): Plane {
-  const [first] = strokes[0].voxels;
+function planeAfter({ view, strokes, axis: across, slice }: Interaction, warp: Warp): Plane {
+  // A box3d's corners lie outside its slice.
+  const first = perAxis((axis) => (axis === across ? slice : strokes[0].voxels[0][axis]));
   const beside = (along: number): Voxel => perAxis((axis) => first[axis] + Number(axis === along));
   const [here, ...others] = [first, ...VIEW_AXES[view].slice(0, 2).map(beside)].map((voxel) => toChanged(warp, voxel));
-  const isLevel = (across: number): boolean => others.every((other) => Math.abs(other[across] - here[across]) < 0.01);
+  const isLevel = (axis: number): boolean => others.every((other) => Math.abs(other[axis] - here[axis]) < 0.01);
   const after = VIEWS.find((each) => isLevel(VIEW_AXES[each][2])) ?? view;
   return { view: after, slice: nearestVoxel(here)[VIEW_AXES[after][2]] };
 }
@@ -113,5 +114,9 @@ export function carryInteraction(source: Sketched, warp: Warp, grid: Grid, mask:
     const corrected = warpMask(difference(inSlice(source.mask, interaction), errors), warp)();
     drawing = sketchOver(inSlice(difference(mask, corrected), plane), drawing, plane, mask, grid);
   }
-  return drawing.strokes.length > 0 ? interactionOf({ ...interaction, ...plane }, drawing, grid) : null;
+  if (drawing.strokes.length === 0) return null;
+  if (interaction.kind !== 'box3d') return interactionOf({ ...interaction, ...plane }, drawing, grid);
+  const { start, size } = drawnBox(drawing);
+  const slice = plane.view === 'axial' ? plane.slice : start[2] + (size[2] >> 1);
+  return interactionOf({ ...interaction, slice }, drawing, grid);
 }

@@ -30,7 +30,9 @@ export interface Disagreement {
 
 /** What follows for a follow-up case from the source's mask before and after the edit. */
 export function expectationOf(mask: Mask, result: Mask, warp: Warp | null): Expectation {
-  const [before, after] = [mask, result].map((each) => (warp ? warpMask(each, warp) : (): Mask => each));
+  const moved = (each: Mask): ReturnType<typeof warpMask> => (warp ? warpMask(each, warp) : () => each);
+  const before = moved(mask);
+  const after = result === mask ? before : moved(result);
   return {
     before: before(),
     expected: after(),

@@ -15,10 +15,12 @@ import type { PlannedEditor } from '../../suites/plan-editors.js';
 import { TrialRecorder, type JudgedSituation } from '../../simulation/trial-recorder.js';
 import { plainGrid } from '../../volume/grid.js';
 import type { Image } from '../../volume/image.js';
-import { asOnlyLabel } from '../../volume/label-masks.js';
-import { difference } from '../../volume/mask-algebra.js';
-import { isEmpty, maskOfVoxels, voxelCount, type Mask } from '../../volume/mask.js';
-import type { EditorBreach, FollowUp } from './editor-subject.js';
+import { anyLabel, differingVoxels, mapLabels, withLabel, type LabelMasks } from '../../volume/label-masks.js';
+import { isEmpty, maskOfVoxels, voxelCount } from '../../volume/mask.js';
+import type { EditorBreach } from './editor-subject.js';
+import { inFileOrder, type FollowUp, type Source, type Tolerances } from './follow-up.js';
+import { caseOf, withoutImages, type Answer, type Question } from './question.js';
+import { sourceFolder, writeViolation } from './violation-file.js';
 
 /** The trial that a violation comes from. */
 export interface Origin extends Pick<StoredTrial, 'user' | 'settings'> {
@@ -26,34 +28,60 @@ export interface Origin extends Pick<StoredTrial, 'user' | 'settings'> {
   readonly editor: PlannedEditor;
 }
 
-/** Stores a run of one step whose reference is the expected result, and gives the command that replays it. */
-export function storeEdit(folder: string, origin: Origin, followUp: FollowUp, { answer, log }: EditorBreach): string {
+/** Stores one edit as a run of one step, whose reference is the answer that is expected. */
+function storeStep(
+  folder: string,
+  origin: Origin,
+  question: Question,
+  expected: LabelMasks,
+  answer: Answer,
+  log = '',
+): void {
   const { key, editor, user, settings } = origin;
-  const { grid, image, mask, interaction } = followUp;
-  const { expected } = followUp.expectation;
+  const { grid, masks, names, label, interaction } = question;
   // A case cannot have an empty reference.
-  const reference = isEmpty(expected) ? maskOfVoxels(interaction.strokes[0].voxels, grid.size) : expected;
-  const theCase = { name: key.case, grid, fileGrid: grid, image, reference, initial: mask };
+  const drawn = maskOfVoxels(interaction.strokes[0].voxels, grid.size);
+  const theCase = caseOf(
+    question,
+    key.case,
+    isEmpty(anyLabel(expected)) ? withLabel(expected, label, drawn) : expected,
+  );
 
   const logs = ['', log];
   const recorder = new TrialRecorder(theCase, () => logs.shift() ?? '');
   const measure = caseAssessor(theCase, settings);
-  const assess = (each: Mask): JudgedSituation => ({ ...measure(asOnlyLabel(each)), opinion: {} });
-  const errorVoxels = voxelCount(difference(mask, expected));
-  const move = { interaction, errorVoxels, undo: false, reasons: { errors: [], slices: [] } };
-  recorder.step(assess(mask));
+  const assess = (each: LabelMasks): JudgedSituation => ({ ...measure(each), opinion: {} });
+  const errorVoxels = voxelCount(differingVoxels(masks, expected));
+  const move = { interaction, errorVoxels, undo: false, reasons: { errors: [], slices: [] }, ...(names && { label }) };
+  recorder.step(assess(masks));
   if (isFailure(answer)) recorder.failure(answer, move);
-  else
-    recorder.step(assess(answer.mask), {
-      move,
-      given: asOnlyLabel(mask),
-      edited: { ...answer, masks: asOnlyLabel(answer.mask), editorMs: 0 },
-    });
+  else recorder.step(assess(answer.masks), { move, given: masks, edited: { ...answer, editorMs: 0 } });
 
   const stop = isFailure(answer) ? answer.failure : 'step-limit';
   const trial = { ...key, steps: recorder.steps, stop, failure: recorder.failed } as const;
   storeTrial(folder, { theCase, editor, user, settings: { ...settings, steps: 1 }, trial });
-  return replayCommand(placeOf(key, 1), { run: folder, flags: editorFlags(editor) });
+}
+
+interface FoundEdit {
+  readonly source: Source;
+  readonly change: string;
+  readonly followUp: FollowUp;
+  readonly breach: EditorBreach;
+}
+
+/** Stores the changed edit and its source, and gives the command that says whether the violation is still there. */
+export function storeEdit(folder: string, origin: Origin, found: FoundEdit, limits: Tolerances): string {
+  const { source, change, followUp, breach } = found;
+  const expected = mapLabels(followUp.expectations, (each) => each.expected);
+  storeStep(folder, origin, followUp, expected, breach.answer, breach.log);
+  const { question, result } = source;
+  const unchanged = {
+    ...(followUp.image ? question : withoutImages(question)),
+    fileGrid: inFileOrder(question.grid, question),
+  };
+  storeStep(sourceFolder(folder), origin, unchanged, result, { masks: result, refused: false });
+  writeViolation(folder, change, followUp, limits);
+  return replayCommand(placeOf(origin.key, 1), { run: folder, flags: editorFlags(origin.editor) });
 }
 
 /** Writes a picture as PNG or, where that cannot hold its values, as NRRD. Gives the file's name. */

@@ -1,39 +1,36 @@
 // Puts the masks of a simulation into a ledger, for a person or the oracle to judge.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { groupBy } from '../../base/collections.js';
 import { writeWhole } from '../../base/files.js';
 import { InputError } from '../../base/input-error.js';
-import type { RowEdit } from '../../formats/table-edit.js';
+import { initialLabels, referenceLabels } from '../../cases/case.js';
 import { csvText } from '../../formats/table.js';
-import { writeVolume } from '../../formats/write.js';
-import { editLedger, entryOf, LEDGER_COLUMNS, readLedger } from '../../oracles/learned/ledger.js';
+import { writeLabelFile } from '../../replay/label-file.js';
+import { changeLedger, pathInLedger, withLedgerLock } from '../../oracles/learned/ledger-edit.js';
+import { entryOf, LEDGER_COLUMNS, maskKey, readLedger, type Ledger } from '../../oracles/learned/ledger.js';
 import { sha256, type CaseRecord } from '../../runs/manifest.js';
 import { openRun, type Run } from '../../runs/open.js';
-import { masksOf } from '../../runs/trial-record.js';
+import { labelMasksOf } from '../../runs/trial-record.js';
+import type { Read } from '../../schemas/options.js';
+import { addRunOptions, type AddRunOptions } from '../../schemas/oracle.js';
+import type { Grid } from '../../volume/grid.js';
+import type { LabelMasks } from '../../volume/label-masks.js';
 import { grownToCover } from '../../volume/lattice.js';
-import type { Mask } from '../../volume/mask.js';
-import { moveMask } from '../../volume/move.js';
-
-export interface AddRunOptions {
-  /** The version's name; by default that of the run's folder. Where trials differ, editor, user and seed are added. */
-  readonly as?: string;
-  /** The steps whose masks are added, each as a version; by default each trial's last. */
-  readonly steps?: readonly number[];
-  /** Adds each case's reference too, as a version that is correct. */
-  readonly withReference?: boolean;
-}
 
 const REFERENCE = 'reference';
 
 interface RunMask {
   readonly record: CaseRecord;
   readonly version: string;
-  readonly mask: Mask;
+  readonly masks: LabelMasks;
 }
+
+type Row = Readonly<Record<'case' | 'version' | 'mask' | 'image', string>>;
 
 function* masksIn(
   run: Run,
-  { as = basename(resolve(run.folder)), steps, withReference }: AddRunOptions,
+  { as = basename(resolve(run.folder)), steps, with_reference: withReference }: Read<typeof addRunOptions>,
 ): Generator<RunMask> {
   const { editors, users, seeds } = run.manifest;
   if (withReference && as.trim().toLowerCase() === REFERENCE) {
@@ -48,8 +45,8 @@ function* masksIn(
         remedy: 'Give a run, not a baseline.',
       });
     }
-    if (withReference) yield { record, version: REFERENCE, mask: stored.reference };
-    const masks = masksOf(trial, stored.initial);
+    if (withReference) yield { record, version: REFERENCE, masks: referenceLabels(stored) };
+    const masks = labelMasksOf(trial, initialLabels(stored));
     const name = [
       as.trim(),
       editors.length > 1 && trial.editor,
@@ -58,7 +55,7 @@ function* masksIn(
     ];
     for (const step of steps ?? [Infinity]) {
       const version = [...name, steps && `step ${step}`].filter(Boolean).join(' ');
-      yield { record, version, mask: masks[Math.min(step, masks.length - 1)] ?? stored.initial };
+      yield { record, version, masks: masks[Math.min(step, masks.length - 1)] ?? initialLabels(stored) };
     }
   }
 }
@@ -75,41 +72,52 @@ function requireVersionName(file: string, version: string, taken: readonly strin
 const imageOf = ({ source }: CaseRecord): string | undefined =>
   'generate' in source || source.channel !== undefined ? undefined : source.image;
 
-/** Writes the masks to `masks/` beside the ledger, which is made if need be. Returns the versions with new rows. */
-export function addRunToLedger(folder: string, file: string, options: AddRunOptions = {}): Map<string, number> {
-  const run = openRun(folder);
-  if (!existsSync(file)) writeWhole(file, csvText([[...LEDGER_COLUMNS, 'image', 'by']]));
-  const ledger = readLedger(file);
-  const inLedger = (path: string): string => relative(dirname(file), path).replaceAll(sep, '/');
+/** Whether the ledger has the mask already. Another one under the same version is refused. */
+function hasRow(ledger: Ledger, { case: name, version, mask }: Row): boolean {
+  requireVersionName(ledger.file, version, ledger.versions);
+  const earlier = entryOf(ledger, name.trim(), version);
+  if (!earlier || earlier.mask === resolve(dirname(ledger.file), mask)) return earlier !== undefined;
+  const problem = `case "${name}" has another mask under version "${version}"`;
+  throw new InputError({ file: `${ledger.file}:${earlier.line}`, problem, remedy: 'Name the new version with --as.' });
+}
 
-  const rows = new Map<string, RowEdit['cells']>();
-  for (const { record, version, mask } of masksIn(run, options)) {
-    requireVersionName(file, version, ledger.versions);
+/** A mask's file is named after its content, so that equal masks share one. */
+function fileNameOf(masks: LabelMasks, grid: Grid, isLabelMap: boolean): string {
+  const hashes = Array.from(masks, ([label, { runs }]) => (isLabelMap ? `${label}:` : '') + sha256(runs));
+  return `${sha256(JSON.stringify(grid) + hashes.join()).slice(0, 16)}.nii.gz`;
+}
+
+/** Writes the masks to `masks/` beside the ledger, which is made if need be. Returns the versions with new rows. */
+export function addRunToLedger(folder: string, file: string, asked: AddRunOptions = {}): Map<string, number> {
+  const options = addRunOptions.read(asked);
+  const run = openRun(folder);
+  if (!existsSync(file)) {
+    withLedgerLock(file, () => existsSync(file) || writeWhole(file, csvText([[...LEDGER_COLUMNS, 'image', 'by']])));
+  }
+  const ledger = readLedger(file);
+
+  const rows = new Map<string, Row>();
+  for (const { record, version, masks } of masksIn(run, options)) {
     const grid = grownToCover(record.fileGrid, record.grid);
-    const name = sha256(JSON.stringify(grid) + sha256(mask.runs)).slice(0, 16);
-    const path = resolve(join(dirname(file), 'masks', `${name}.nii.gz`));
-    const earlier = entryOf(ledger, record.name.trim(), version);
-    if (earlier?.mask === path) continue;
-    if (earlier) {
-      const problem = `case "${record.name}" has another mask under version "${version}"`;
-      throw new InputError({ file: `${file}:${earlier.line}`, problem, remedy: 'Name the new version with --as.' });
-    }
-    if (!existsSync(path)) writeVolume(path, moveMask(mask, record.grid, grid), grid);
+    const mask = `masks/${fileNameOf(masks, grid, record.labels !== undefined)}`;
     const image = imageOf(record);
-    rows.set(JSON.stringify([record.name, version]), {
+    const row = {
       case: record.name,
       version,
-      mask: inLedger(path),
-      image: image !== undefined && existsSync(image) ? inLedger(image) : '',
-      ...(options.withReference && version === REFERENCE && { verdict: 'correct', by: REFERENCE }),
-    });
+      mask,
+      image: image !== undefined && existsSync(image) ? pathInLedger(file, image) : '',
+      ...(options.with_reference && version === REFERENCE && { verdict: 'correct', by: REFERENCE }),
+    };
+    if (hasRow(ledger, row)) continue;
+    const path = join(dirname(file), mask);
+    if (!existsSync(path)) writeLabelFile(path, masks, record.grid, grid);
+    rows.set(maskKey(record.name, version), row);
   }
-  if (rows.size > 0)
-    editLedger(
-      ledger,
-      Array.from(rows.values(), (cells) => ({ cells })),
-    );
-  const added = new Map<string, number>();
-  for (const { version } of rows.values()) added.set(version, (added.get(version) ?? 0) + 1);
-  return added;
+  let added: Row[] = [];
+  changeLedger(file, (now) => {
+    added = [...rows.values()].filter((row) => !hasRow(now, row));
+    return added.map((cells) => ({ cells }));
+  });
+  const byVersion = groupBy(added, ({ version }) => version);
+  return new Map(Array.from(byVersion, ([version, own]) => [version, own.length]));
 }

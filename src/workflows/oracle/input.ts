@@ -1,47 +1,62 @@
 // What the oracle's jobs share: their options, and the reading of a ledger or a table.
 import { statSync } from 'node:fs';
+import type { z } from 'zod';
 import { InputError } from '../../base/input-error.js';
 import { given } from '../../cases/source.js';
 import { isArff } from '../../formats/arff.js';
 import { volumeStem } from '../../formats/read.js';
 import type { Examples } from '../../oracles/learned/examples.js';
-import { isLedger, readLedger, warnOfOrder } from '../../oracles/learned/ledger.js';
+import { warnOfLedger } from '../../oracles/learned/ledger-doubts.js';
+import { isLedger, readLedger, type Ledger } from '../../oracles/learned/ledger.js';
 import type { MaskSettings, Model } from '../../oracles/learned/model.js';
-import { pairMeasurer, type PairOptions } from '../../oracles/learned/pair-store.js';
-import { examplesIn, pairsOf, readPairTable, type PairTable } from '../../oracles/learned/pair-table.js';
+import { readPairTable } from '../../oracles/learned/pair-file.js';
+import { pairMeasurer } from '../../oracles/learned/pair-store.js';
+import { examplesIn, pairsOf, type PairTable } from '../../oracles/learned/pair-table.js';
 import { FAMILIES, type Family } from '../../oracles/learned/settings.js';
+import type { ledgerShape, measuringShape } from '../../schemas/oracle.js';
+import { isAll } from '../../cases/labels.js';
 
-/** How a ledger's masks are read. */
-export type LedgerOptions = Partial<PairOptions>;
+/** How a ledger's masks are read, and how they are measured as well. */
+export type LedgerOptions = z.output<z.ZodObject<typeof ledgerShape>>;
+export type MeasuringOptions = z.output<z.ZodObject<typeof measuringShape>>;
 
-/** How they are read and measured. */
-export type MeasuringOptions = LedgerOptions & Partial<Model['measures']>;
-
-/** Options that can be spread over defaults. */
-export const withWarn = <Options extends LedgerOptions>(options: Options): Options & PairOptions => ({
-  ...given(options),
-  warn: options.warn ?? console.warn,
+export const measureSettingsOf = ({ odet_exponent = 2, odet_scale }: MeasuringOptions): Model['measures'] => ({
+  odetExponent: odet_exponent,
+  odetScaleMm: odet_scale,
 });
 
-export const measureSettingsOf = ({ odetExponent = 2, odetScaleMm }: MeasuringOptions): Model['measures'] => ({
-  odetExponent,
-  odetScaleMm,
-});
+export const maskSettingsOf = ({ label, threshold, resample, assume }: LedgerOptions): MaskSettings =>
+  given({ label, threshold, resample, assume });
 
-export const maskSettingsOf = ({ label, threshold, resample }: LedgerOptions): MaskSettings =>
-  given({ label, threshold, resample });
-
-export const holdsLedger = (file: string): boolean => !isArff(file) && isLedger(file);
-
-export function ledgerPairs(file: string, family: Family, options: MeasuringOptions): Promise<PairTable> {
+export function openLedger(file: string, { warn = console.warn }: LedgerOptions): Ledger {
   const ledger = readLedger(file);
-  warnOfOrder(ledger, withWarn(options).warn);
-  return pairsOf(ledger, FAMILIES[family], pairMeasurer(ledger, measureSettingsOf(options), withWarn(options)));
+  warnOfLedger(ledger, warn);
+  return ledger;
 }
 
-export async function readExamples(file: string, family: Family, options: MeasuringOptions): Promise<Examples> {
-  const table = holdsLedger(file) ? await ledgerPairs(file, family, options) : readPairTable(file);
-  return examplesIn(file, table, family, withWarn(options).warn);
+export function ledgerPairs(
+  ledger: Ledger,
+  families: readonly Family[],
+  options: MeasuringOptions,
+): Promise<PairTable> {
+  const { warn = console.warn } = options;
+  if (isAll(options.label) && !families.includes('structure')) {
+    warn(`${ledger.file}: these measures see all labels joined. Those of --attributes structure see each label.`);
+  }
+  const keys = [...new Set(families.flatMap((family) => FAMILIES[family]))];
+  return pairsOf(ledger, keys, pairMeasurer(ledger, measureSettingsOf(options), { ...options, warn }));
+}
+
+/** The examples in a ledger or a table, and the ledger where it is one. */
+export async function readExamples(
+  file: string,
+  families: readonly Family[],
+  options: MeasuringOptions,
+): Promise<{ examples: Examples; table: PairTable; ledger: Ledger | null }> {
+  const ledger = !isArff(file) && isLedger(file) ? openLedger(file, options) : null;
+  const table = ledger ? await ledgerPairs(ledger, families, options) : readPairTable(file);
+  const family = families.length === 1 ? families[0] : 'all';
+  return { examples: examplesIn(file, table, family, options.warn ?? console.warn), table, ledger };
 }
 
 /** A ledger holds hours of a person's work, which a slip in `--out` must not cost. */

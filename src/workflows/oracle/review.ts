@@ -1,58 +1,50 @@
-// The server behind the review page. It keeps nothing: each request reads the ledger, and each verdict is written at once.
+// The server behind the review page. Each request reads the ledger, and each verdict is written at once.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { reviewPage } from '../../../reports/oracle/review-page.js';
 import type { ReviewList } from '../../../reports/oracle/review-list.js';
-import { INK, sceneOf, type Layer, type Scene } from '../../../reports/page/scene.js';
-import { packed } from '../../../reports/page/shell.js';
+import { reviewPage } from '../../../reports/oracle/review-page.js';
+import { FOR_IMAGES, packed } from '../../../reports/page/shell.js';
 import { onFile } from '../../base/files.js';
-import { InputError } from '../../base/input-error.js';
-import { readImage } from '../../formats/read.js';
-import { onRow, readEntryMasks, type ReadOptions } from '../../oracles/learned/ledger-masks.js';
-import {
-  editLedger,
-  entriesOfVersion,
-  entryOf,
-  judgedBefore,
-  ORACLE,
-  readLedger,
-} from '../../oracles/learned/ledger.js';
+import { InputError, messageOf } from '../../base/input-error.js';
+import { onceEach } from '../../cases/problems.js';
+import { given } from '../../cases/source.js';
+import { lostText, lostVerdicts } from '../../oracles/learned/journal.js';
+import { warnOfLost } from '../../oracles/learned/ledger-doubts.js';
+import { entriesOfVersion, entryOf, maskKey, ORACLE, readLedger, sameName } from '../../oracles/learned/ledger.js';
 import type { Entry, Ledger } from '../../oracles/learned/ledger.js';
-import { VERDICTS } from '../../oracles/learned/verdicts.js';
+import { forgetLost, restoreLost, saveVerdict, verdictBy } from '../../oracles/learned/reviewing.js';
+import { VERDICTS, type MaskVerdict } from '../../oracles/learned/verdicts.js';
 import { sha256 } from '../../runs/manifest.js';
-import { moveImage } from '../../volume/move.js';
+import type { Read } from '../../schemas/options.js';
+import { reviewOptions, type ReviewOptions, type ReviewServer } from '../../schemas/oracle.js';
 import { addRunToLedger } from './add-run.js';
-import { withWarn, type LedgerOptions } from './input.js';
-import { serveOnLoopback, type LocalServer, type Reply } from './loopback.js';
+import { serveOnLoopback, type Reply } from './loopback.js';
+import { sceneFor, stampOf } from './review-scene.js';
 
-export interface ReviewOptions extends LedgerOptions {
-  /** For a run: the ledger that its last masks are added to. By default `ledger.csv` in the run's folder. */
-  readonly ledger?: string;
-  /** Only the masks of this version. */
-  readonly candidate?: string;
-  /** The masks that have a verdict too. */
-  readonly all?: boolean;
-  /** The reviewer's name, for the column `by`. */
-  readonly by?: string;
-  readonly port?: number;
+type Settings = Read<typeof reviewOptions>;
+
+const FOR_LOST = { restore: restoreLost, forget: forgetLost };
+
+/** A mask waits for a reviewer while nobody has judged it, where a row names that reviewer, and where others are tied. */
+function isDue(entry: Entry, by: string): boolean {
+  if (verdictBy(entry, by) !== null) return false;
+  if (by !== '' && entry.rows.some((row) => sameName(row.by, by))) return true;
+  return entry.verdict === null && (entry.reviews.length > 0 || entry.oracleVerdict === null);
 }
 
-export interface Review extends LocalServer {
-  readonly ledger: string;
-  /** How many masks the page has at first. */
-  readonly masks: number;
-}
-
-function listOf(ledger: Ledger, { candidate, all = false }: ReviewOptions): ReviewList {
+function listOf(ledger: Ledger, { candidate, all = false, by = '' }: Settings): ReviewList {
   const entries = candidate === undefined ? ledger.entries : entriesOfVersion(ledger, candidate);
-  const rows = entries.map(({ case: name, version, verdict, oracleVerdict }) => ({
-    case: name,
-    version,
-    verdict,
-    oracleVerdict,
-    due: all || (verdict ?? oracleVerdict) === null,
+  const rows = entries.map((entry) => ({
+    case: entry.case,
+    version: entry.version,
+    verdict: entry.verdict,
+    reviews: entry.reviews.map((review) => ({ by: review.by, verdict: review.verdict })),
+    own: verdictBy(entry, by),
+    oracleVerdict: entry.oracleVerdict,
+    due: all || isDue(entry, by),
   }));
-  return { revision: sha256(ledger.text), rows };
+  const lost = lostVerdicts(ledger);
+  return { revision: sha256(ledger.text), by, rows, lost: lost.length > 0 ? lostText(lost) : null };
 }
 
 function namedEntry(ledger: Ledger, names: URLSearchParams): Entry {
@@ -61,74 +53,93 @@ function namedEntry(ledger: Ledger, names: URLSearchParams): Entry {
   throw new InputError({ file: ledger.file, problem: 'the ledger has no such row now', remedy: 'Reload the page.' });
 }
 
-/** The mask over its image, beside the latest one of its case that a person found correct. */
-async function sceneFor(ledger: Ledger, entry: Entry, options: ReadOptions): Promise<Scene> {
-  const correct = judgedBefore(ledger, entry).findLast(({ verdict }) => verdict === 'correct');
-  const {
-    grid,
-    fileGrid,
-    masks,
-    image: scan,
-  } = await readEntryMasks(ledger, [entry, ...(correct ? [correct] : [])], options);
-  const image = scan && moveImage(await onRow(ledger, entry, () => readImage(scan)), scan.grid, grid);
-  const layers: Layer[] = [{ name: entry.version, mask: masks[0], colour: INK.mask, style: 'outline' }];
-  if (correct)
-    layers.push({ name: `${correct.version} (correct)`, mask: masks[1], colour: INK.reference, style: 'dashed' });
-  return sceneOf({ grid, fileGrid, image, layers });
+function verdictIn(text: string | null): MaskVerdict | null {
+  const verdict = VERDICTS.find((known) => known === text);
+  if (verdict || text === '') return verdict ?? null;
+  throw new InputError({ problem: 'this is not a verdict', remedy: 'Reload the page.' });
 }
 
-function saveVerdict(ledger: Ledger, form: URLSearchParams, by: string): void {
-  if (form.get('revision') !== sha256(ledger.text)) {
-    const problem = 'the ledger was edited meanwhile, so this verdict was not saved';
-    throw new InputError({
-      file: ledger.file,
-      problem,
-      remedy: 'The page has now read it again; give the verdict anew.',
-    });
-  }
-  const verdict = [...VERDICTS, ''].find((known) => known === form.get('verdict'));
-  if (verdict === undefined) throw new InputError({ problem: 'this is not a verdict', remedy: 'Reload the page.' });
-  const entry = namedEntry(ledger, form);
-  // A name stays beside the verdict that it gave, and on an open row that waits for it.
-  const keepsName = by === '' && verdict !== '' && !entry.oracleVerdict && (entry.verdict ?? verdict) === verdict;
-  editLedger(ledger, [{ line: entry.line, cells: keepsName ? { verdict } : { verdict, by: verdict && by } }]);
+function requirePerson(by: string): void {
+  if (!sameName(by, ORACLE)) return;
+  throw new InputError({
+    problem: `"${ORACLE}" marks the verdicts that no person gave`,
+    remedy: 'Give --by another name.',
+  });
 }
 
-/** Serves a page on which a person judges the open masks of a ledger, or the last masks of a run. */
-export async function reviewMasks(ledgerOrRun: string, options: ReviewOptions = {}): Promise<Review> {
-  const { by = '', port = 0 } = options;
-  if (by.trim().toLowerCase() === ORACLE) {
-    throw new InputError({
-      problem: `"${ORACLE}" marks the verdicts that no person gave`,
-      remedy: 'Give --by another name.',
-    });
+/**
+ * Saves a posted verdict, and returns the name that it stands under. The page says which mask it has `shown`, and what
+ * its own verdict `was`. For a client that does not, `lastShown` and the ledger's `revision` stand in.
+ */
+async function takeVerdict(ledger: Ledger, form: URLSearchParams, name: string, lastShown?: string): Promise<string> {
+  const [entry, verdict, by] = [namedEntry(ledger, form), verdictIn(form.get('verdict')), form.get('by') ?? name];
+  requirePerson(by);
+  const shown = form.get('shown') ?? lastShown;
+  if (verdict !== null && shown !== undefined && shown !== (await stampOf(ledger, entry))) {
+    const problem = 'the mask has changed since it was shown, so this verdict was not saved';
+    throw new InputError({ file: entry.mask, problem, remedy: 'Look at it again, and judge it anew.' });
   }
+  const knowsLedger = by !== '' || form.get('revision') === sha256(ledger.text);
+  const was = form.has('was') ? verdictIn(form.get('was')) : knowsLedger ? verdictBy(entry, by) : null;
+  return saveVerdict(ledger.file, { ...entry, by, verdict, was });
+}
+
+function ledgerOf(ledgerOrRun: string, options: Settings): string {
   const isRun = onFile(ledgerOrRun, () => statSync(ledgerOrRun).isDirectory());
   if (!isRun && options.ledger !== undefined) {
     throw new InputError({ file: ledgerOrRun, problem: 'this is not a run folder', remedy: 'Leave --ledger out.' });
   }
   const file = isRun ? (options.ledger ?? join(ledgerOrRun, 'ledger.csv')) : ledgerOrRun;
   if (isRun) addRunToLedger(ledgerOrRun, file);
-  const masks = listOf(readLedger(file), options).rows.filter(({ due }) => due).length;
+  return file;
+}
 
-  const list = (): Reply => ({ type: 'application/json', body: JSON.stringify(listOf(readLedger(file), options)) });
+/** Serves a page on which a person judges the open masks of a ledger, or the last masks of a run. */
+export async function reviewMasks(ledgerOrRun: string, asked: ReviewOptions = {}): Promise<ReviewServer> {
+  const options = reviewOptions.read(asked);
+  const [by, warn] = [options.by?.trim() ?? '', onceEach(options.warn ?? console.warn)];
+  requirePerson(by);
+  const file = ledgerOf(ledgerOrRun, options);
+  if (options.lost) FOR_LOST[options.lost](file);
+  function currentList(): ReviewList {
+    const ledger = readLedger(file);
+    warnOfLost(ledger, warn);
+    return listOf(ledger, { ...options, by });
+  }
+  const masks = currentList().rows.filter(({ due }) => due).length;
+
+  const lastShown = new Map<string, string>();
+  const keyIn = (names: URLSearchParams): string => maskKey(names.get('case') ?? '', names.get('version') ?? '');
+  const list = (signed = by): Reply => ({
+    type: 'application/json',
+    body: JSON.stringify({ ...currentList(), by: signed }),
+  });
   const server = await serveOnLoopback(
     {
       'GET /': () => ({ type: 'text/html', body: reviewPage(file) }),
-      'GET /list': list,
+      'GET /list': () => list(),
       'GET /scene': async (query) => {
         const ledger = readLedger(file);
-        return {
-          type: 'application/gzip',
-          body: packed(await sceneFor(ledger, namedEntry(ledger, query), withWarn(options))),
-        };
+        const scene = await sceneFor(ledger, namedEntry(ledger, query), { label: 'all', ...given(options), warn });
+        lastShown.set(keyIn(query), scene.shown);
+        return { type: 'application/gzip', body: packed(scene, FOR_IMAGES) };
       },
-      'POST /verdict': (_, body) => {
-        saveVerdict(readLedger(file), new URLSearchParams(body), by);
-        return list();
+      'POST /verdict': async (_, body) => {
+        const form = new URLSearchParams(body);
+        return list(await takeVerdict(readLedger(file), form, by, lastShown.get(keyIn(form))));
       },
+      'POST /restore': () => (restoreLost(file), list()),
+      'POST /forget': () => (forgetLost(file), list()),
     },
-    port,
+    options.port ?? 0,
   );
-  return { ...server, ledger: file, masks };
+  async function close(): Promise<void> {
+    await server.close();
+    try {
+      currentList();
+    } catch (error) {
+      warn(messageOf(error));
+    }
+  }
+  return { url: server.url, ledger: file, masks, close };
 }

@@ -5,13 +5,14 @@ import { range } from '../../../src/base/collections.js';
 import { writeVolume } from '../../../src/formats/write.js';
 import { readLedger } from '../../../src/oracles/learned/ledger.js';
 import { readOracle } from '../../../src/oracles/learned/model.js';
-import { pairTableText } from '../../../src/oracles/learned/pair-table.js';
+import { pairTableText } from '../../../src/oracles/learned/pair-file.js';
 import { toDense } from '../../../src/volume/dense.js';
 import { openRun } from '../../../src/runs/open.js';
 import { addRunToLedger } from '../../../src/workflows/oracle/add-run.js';
 import { judgeVersion } from '../../../src/workflows/oracle/judge.js';
 import { studyOracles, trainOracle, writePairs } from '../../../src/workflows/oracle/learn.js';
 import { expectRefusal, ROOT, scratch, segsim } from '../../support/cli.js';
+import { expectToFit } from '../../support/schemas.js';
 import { boxVolume, nifti } from '../../support/volume-files.js';
 import { bar, fileWith, GRID, ledgerOf, quiet, uniform } from './support.js';
 
@@ -30,6 +31,7 @@ describe('train', () => {
     const trained = segsim(['oracle', 'train', ledger, '--out', 'm.json', '--json'], { cwd });
     expect(JSON.parse(trained.stdout)).toMatchObject({ training_accuracy: 1, size: 2, doubts: [] });
     expect(JSON.parse(trained.stdout).text).toMatch(/: consistent \(30\/0\)/);
+    expectToFit('trainOracle.result', JSON.parse(trained.stdout));
     expect(readdirSync(cwd)).toEqual(['m.html', 'm.json']);
     const judged = segsim(['oracle', 'judge', ledger, '--model', 'm.json', '--candidate', 'v3'], { cwd });
     expect(judged.stdout).toMatch(/c1 +correct +.*beside the correct v2\nc3 +incorrect/);
@@ -138,6 +140,7 @@ describe('judge', () => {
         cwd,
       });
     const { stdout, status } = judge();
+    expectToFit('judgeVersion.result', JSON.parse(stdout));
     expect(JSON.parse(stdout).cases.map((each) => [each.case, each.verdict])).toEqual([
       ['kept', 'correct'],
       ['broken', 'incorrect'],
@@ -213,7 +216,7 @@ describe('judge', () => {
   });
 
   test.each([
-    ['format version 2', (stored) => ({ ...stored, version: 2 })],
+    ['format version 3', (stored) => ({ ...stored, version: 3 })],
     ['not a model', () => ({ name: 'something else' })],
     ['leave some values undecided', (stored) => ({ ...stored, rules: stored.rules.slice(1) })],
     ['classes are a, b', (stored) => ({ ...stored, classes: ['a', 'b'] })],

@@ -7,23 +7,24 @@ import { mean, sum } from '../../../src/base/summary-statistics.js';
 import { correlationsOf, exhaustiveSearch, merit } from '../../../src/oracles/learned/cfs.js';
 import { attributesOf, classCounts, examplesOf } from '../../../src/oracles/learned/examples.js';
 import { stratifiedFolds } from '../../../src/oracles/learned/folds.js';
-import { LEARNERS } from '../../../src/oracles/learned/learners/index.js';
+import { RULE_LEARNERS } from '../../../src/oracles/learned/learners/index.js';
 import { reached, rulesFired } from '../../../src/oracles/learned/rules.js';
 import { selected } from '../../../src/oracles/learned/selection.js';
-import { LEARNER_NAMES, TRAINING_DEFAULTS } from '../../../src/oracles/learned/settings.js';
+import { RULE_LEARNER_NAMES, TRAINING_DEFAULTS } from '../../../src/oracles/learned/settings.js';
 import { correctedTTest } from '../../../src/oracles/learned/study.js';
 import { doubtsAboutSkill, train } from '../../../src/oracles/learned/training.js';
-import { accuracyOf, predictionsOf, validationOf } from '../../../src/oracles/learned/validation.js';
+import { guessOf, predictionsOf } from '../../../src/oracles/learned/prediction.js';
+import { accuracyOf, validationOf } from '../../../src/oracles/learned/validation.js';
 import { trainOracle } from '../../../src/workflows/oracle/learn.js';
 import { asExamples, quiet, uniform } from './support.js';
 import { need } from '../../support/needs.js';
 
 const inCorner = ([a0, , a2]: number[]) => a0 > 0.4 && a2 < 0.6;
 
-describe.each(LEARNER_NAMES)('%s', (name) => {
+describe.each(RULE_LEARNER_NAMES)('%s', (name) => {
   test('finds a corner among noise', () => {
-    const rules = LEARNERS[name](asExamples(uniform(200, 4, inCorner)), TRAINING_DEFAULTS);
-    expect(accuracyOf(predictionsOf(rules, asExamples(uniform(500, 4, inCorner, 2))))).toBeGreaterThan(0.95);
+    const rules = RULE_LEARNERS[name](asExamples(uniform(200, 4, inCorner)), TRAINING_DEFAULTS);
+    expect(accuracyOf(predictionsOf({ rules }, asExamples(uniform(500, 4, inCorner, 2))))).toBeGreaterThan(0.95);
     expect(rules.length).toBeLessThanOrEqual(3);
   });
 
@@ -37,7 +38,7 @@ describe.each(LEARNER_NAMES)('%s', (name) => {
       fc.integer({ min: 1, max: 4 }),
       (rows, minLeaf) => {
         const examples = examplesOf(['x', 'y', 'z'], rows);
-        const rules = LEARNERS[name](examples, { minLeaf, seed: 1 });
+        const rules = RULE_LEARNERS[name](examples, { minLeaf, seed: 1 });
         const fired = rulesFired(rules, examples);
         const decided = rules.map((rule) =>
           classCounts(
@@ -147,7 +148,7 @@ describe('validation', () => {
       [3, 1, against],
     ] as const;
     const { accuracy, kappa, auc, confusion } = validationOf(
-      groups.flatMap(([count, truth, rule]) => Array(count).fill({ truth, rule })),
+      groups.flatMap(([count, truth, rule]) => Array(count).fill({ truth, ...guessOf([rule]) })),
       2,
     );
     expect(confusion).toEqual([

@@ -1,9 +1,10 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeVolume } from '../../../src/formats/write.js';
-import { editLedger, readLedger } from '../../../src/oracles/learned/ledger.js';
-import { readPairTable } from '../../../src/oracles/learned/pair-table.js';
+import { changeLedger } from '../../../src/oracles/learned/ledger-edit.js';
+import { readLedger } from '../../../src/oracles/learned/ledger.js';
+import { readPairTable } from '../../../src/oracles/learned/pair-file.js';
 import { FAMILIES } from '../../../src/oracles/learned/settings.js';
 import { writePairs } from '../../../src/workflows/oracle/learn.js';
 import { expectRefusal, segsim } from '../../support/cli.js';
@@ -35,7 +36,7 @@ describe.each(Object.entries(SAVED))('a ledger with %s', (_, text) => {
     expect(rowsOf(file)).toEqual([...judged, ['b', '1.2', '20.nii', null]]);
     const ledger = readLedger(file);
     expect(ledger.versions).toEqual(['1.10', '1.2']);
-    editLedger(ledger, [{ line: ledger.entries[2].line, cells: { verdict: 'correct', by: '=Kim; "K"' } }]);
+    changeLedger(file, () => [{ line: ledger.entries[2].line, cells: { verdict: 'correct', by: '=Kim; "K"' } }]);
     expect(rowsOf(file)).toEqual([...judged, ['b', '1.2', '20.nii', 'correct']]);
     expect(readLedger(file).table.rows[2].get('by')).toBe('=Kim; "K"');
   });
@@ -44,16 +45,25 @@ describe.each(Object.entries(SAVED))('a ledger with %s', (_, text) => {
 test('an edit keeps the title, other columns, the separator and the line ends', () => {
   const text = '\ufeffMarch;;;;\r\ncase;version;mask;verdict;note\r\n;;;;\r\na;v1;20.nii;;"größer; 2,5 mm"\r\n';
   const file = ledgerWith(text);
-  editLedger(readLedger(file), [{ line: 4, cells: { verdict: 'correct' } }]);
+  changeLedger(file, () => [{ line: 4, cells: { verdict: 'correct' } }]);
   expect(readFileSync(file, 'utf8')).toBe(text.replace('nii;', 'nii;correct'));
 });
 
-test('a ledger that was edited meanwhile is not overwritten', () => {
+test('what another program saves during an edit is kept, and the edit is made anew', () => {
   const file = ledgerWith(CLEAN);
-  const ledger = readLedger(file);
-  appendFileSync(file, 'c,1.2,20.nii,\n');
-  expect(() => editLedger(ledger, [{ line: 4, cells: { verdict: 'correct' } }])).toThrow('edited meanwhile');
-  expect(readFileSync(file, 'utf8')).toBe(`${CLEAN}c,1.2,20.nii,\n`);
+  changeLedger(file, ({ entries }) => {
+    if (entries.length === 3) appendFileSync(file, 'c,1.2,20.nii,\n');
+    return [{ line: 4, cells: { verdict: 'correct' } }];
+  });
+  expect(readFileSync(file, 'utf8')).toBe(`${CLEAN.trimEnd()}correct\nc,1.2,20.nii,\n`);
+});
+
+test('a lock that a dead process left does not block for ever', () => {
+  const file = ledgerWith(CLEAN);
+  writeFileSync(`${file}.lock`, '');
+  utimesSync(`${file}.lock`, 0, 0);
+  changeLedger(file, () => [{ line: 4, cells: { verdict: 'correct' } }]);
+  expect([rowsOf(file)[2][3], existsSync(`${file}.lock`)]).toEqual(['correct', false]);
 });
 
 test('every faulty row is reported with its line', () => {
@@ -64,6 +74,7 @@ test('every faulty row is reported with its line', () => {
     'a,v1,20.nii,',
     ',v1,20.nii,',
     'b,V2,20.nii,',
+    'a,v1,10.nii,correct,Kim',
   );
   expectRefusal(
     segsim(['oracle', 'train', file]),
@@ -72,6 +83,7 @@ test('every faulty row is reported with its line', () => {
     'ledger.csv:5: case "a" has version "v1" on line 2 too',
     'ledger.csv:6: the row has no case',
     'ledger.csv:7: the version "V2" is spelt "v2" on line 4',
+    'ledger.csv:8: case "a" has another mask for version "v1" on line 2',
   );
 });
 

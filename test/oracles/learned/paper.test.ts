@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classify } from '../../../src/oracles/learned/consistency.js';
+import { classify } from '../../../src/oracles/learned/classify.js';
 import { c45 } from '../../../src/oracles/learned/learners/c45.js';
 import { modelText, PAPER_MODEL } from '../../../src/oracles/learned/model.js';
 import { caseVerdict, consistencyOf, inferredVerdict, versionVerdict } from '../../../src/oracles/learned/verdicts.js';
@@ -23,9 +23,7 @@ test.each([
   expect(consistencyOf(a, b)).toBe(expected);
 });
 
-const beside = (earlier, consistency, errorRate = 0) => ({ earlier, consistency, errorRate });
-const MAJORITY = { policy: 'majority', maxError: 0.1 } as const;
-const LATEST = { policy: 'latest', maxError: 0.1 } as const;
+const beside = (earlier, consistency, trusted = true) => ({ earlier, consistency, trusted });
 
 test('Table 13: three votes for correct beat two against', () => {
   const oldestFirst = [
@@ -36,16 +34,16 @@ test('Table 13: three votes for correct beat two against', () => {
     beside('incorrect', 'inconsistent'),
     beside('correct', 'consistent'),
   ];
-  const asLatest = oldestFirst.map((_, last) => caseVerdict(oldestFirst.slice(0, last + 1), LATEST));
+  const asLatest = oldestFirst.map((_, last) => caseVerdict(oldestFirst.slice(0, last + 1), 'latest'));
   expect(asLatest).toEqual(['correct', 'incorrect', 'correct', 'incorrect', 'unknown', 'correct']);
-  expect(caseVerdict(oldestFirst, MAJORITY)).toBe('correct');
-  expect(caseVerdict(oldestFirst.slice(0, 5), MAJORITY), 'a tie').toBe('unknown');
+  expect(caseVerdict(oldestFirst, 'majority')).toBe('correct');
+  expect(caseVerdict(oldestFirst.slice(0, 5), 'majority'), 'a tie').toBe('unknown');
 });
 
 test('a rule that errs too often hands a case over, unless the other votes settle it', () => {
-  const [sure, doubtful] = [beside('correct', 'consistent', 0.1), beside('correct', 'consistent', 0.11)];
+  const [sure, doubtful] = [beside('correct', 'consistent'), beside('correct', 'consistent', false)];
   const verdicts = [[], [sure], [doubtful], [sure, doubtful], [sure, sure, doubtful]].map((all) =>
-    caseVerdict(all, MAJORITY),
+    caseVerdict(all, 'majority'),
   );
   expect(verdicts).toEqual(['unknown', 'correct', 'unknown', 'unknown', 'correct']);
 });
@@ -94,5 +92,9 @@ test.each([
   { jaccard: 0.7526, sodi: 0.13, fpvf: 0.002778, consistency: 'consistent', errorRate: 2 / 9 },
   { jaccard: 0.7526, sodi: 0.13, fpvf: 0.002779, consistency: 'inconsistent', errorRate: 1 / 15 },
 ])('Figure 3 at jaccard $jaccard, sodi $sodi, fpvf $fpvf', ({ consistency, errorRate, ...measures }) => {
-  expect(classify(PAPER_MODEL, { emptyMasks: 0, measures })).toMatchObject({ consistency, errorRate });
+  expect(classify(PAPER_MODEL, { emptyMasks: 0, measures })).toMatchObject({
+    consistency,
+    errorRate,
+    trusted: errorRate <= 0.1,
+  });
 });

@@ -1,0 +1,81 @@
+// A record of each verdict that was given on the review page, in a file beside the ledger. A spreadsheet that had the
+// ledger open meanwhile saves its older copy over those verdicts, and the journal is how they are found again.
+import { appendFileSync, existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { groupBy } from '../../base/collections.js';
+import { onFile, readText } from '../../base/files.js';
+import { counted } from '../../base/text-table.js';
+import { folded } from '../../cases/labels.js';
+import { entryOf, sameName, type Ledger } from './ledger.js';
+
+const MAX_JOURNAL_MB = 256;
+
+const said = z.enum(['correct', 'incorrect']).nullable();
+
+/** A line of format 1, which never changes. */
+const lineSchema = z.object({
+  format: z.literal(1),
+  time: z.string(),
+  case: z.string(),
+  version: z.string(),
+  /** From the ledger's folder. */
+  mask: z.string(),
+  by: z.string(),
+  /** Null where the verdict was taken back. */
+  verdict: said,
+  /** The same reviewer's verdict before. */
+  was: said,
+});
+
+export type JournalLine = z.output<typeof lineSchema>;
+export type GivenVerdict = Omit<JournalLine, 'format' | 'time'>;
+
+const journalFile = (ledger: string): string => `${ledger}.journal`;
+
+/** Each line starts with its line end, so that one which a crash cut short spoils no other. */
+export function appendToJournal(ledger: string, verdicts: readonly GivenVerdict[]): void {
+  const lines = verdicts.map((each) => `\n${JSON.stringify({ ...each, format: 1, time: new Date().toISOString() })}`);
+  if (lines.length > 0) onFile(journalFile(ledger), () => appendFileSync(journalFile(ledger), lines.join('')));
+}
+
+function readJournal(file: string): JournalLine[] {
+  const lines = existsSync(file) ? readText(file, MAX_JOURNAL_MB).split('\n') : [];
+  return lines.flatMap((line) => {
+    try {
+      return lineSchema.parse(JSON.parse(line));
+    } catch {
+      return [];
+    }
+  });
+}
+
+/**
+ * The journal's verdicts in place of which the ledger has none, or one that the same reviewer had before. Any other
+ * value is a person's own edit, and so is another mask. In the result, `was` is what the ledger has now.
+ */
+export function lostVerdicts(ledger: Ledger): JournalLine[] {
+  const lines = readJournal(journalFile(ledger.file));
+  const histories = groupBy(lines, (line) => JSON.stringify([line.case, line.version, folded(line.by)]));
+  return [...histories.values()].flatMap((history) => {
+    const last = history[history.length - 1];
+    const entry = entryOf(ledger, last.case, last.version);
+    const mask = resolve(dirname(ledger.file), last.mask);
+    if (entry ? entry.mask !== mask : !existsSync(mask)) return [];
+    const now = entry?.reviews.find(({ by }) => sameName(by, last.by))?.verdict ?? null;
+    const isOlder = now === null || history.some(({ was }) => was === now);
+    return now !== last.verdict && isOlder ? [{ ...last, was: now }] : [];
+  });
+}
+
+const MOST_NAMED = 20;
+
+/** Names the verdicts, as a sentence. */
+export function lostText(lost: readonly GivenVerdict[]): string {
+  const named = lost
+    .slice(0, MOST_NAMED)
+    .map((each) => `${each.case}, ${each.version}: ${each.verdict ?? 'taken back'}${each.by && ` by ${each.by}`}`);
+  const rest = lost.length > MOST_NAMED ? `; and ${lost.length - MOST_NAMED} more` : '';
+  const cause = 'A spreadsheet may have saved an older copy';
+  return `The ledger has lost ${counted(lost.length, 'verdict')} of the review page (${named.join('; ')}${rest}). ${cause}.`;
+}

@@ -1,0 +1,78 @@
+// Changing a ledger that other reviewers' servers, and people's spreadsheets, change too.
+import { existsSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import { explainFileError, makeFolder, onFile, writeWhole } from '../../base/files.js';
+import { InputError } from '../../base/input-error.js';
+import { editedTable, type RowEdit } from '../../formats/table-edit.js';
+import { readLedger, sameName, textOf, type Entry, type Ledger } from './ledger.js';
+import type { MaskVerdict } from './verdicts.js';
+
+/** An edit takes milliseconds, so a lock of this age was left by a process that has died. */
+const STALE_LOCK_MS = 20_000;
+const ATTEMPTS = 5;
+
+function tryLock(lock: string): boolean {
+  try {
+    writeFileSync(lock, '', { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw explainFileError(error, dirname(lock));
+  }
+  const madeMs = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+  if (Math.abs(Date.now() - madeMs) > STALE_LOCK_MS) rmSync(lock, { force: true });
+  return false;
+}
+
+/** Runs `work` while no other segsim process does, on this machine or on another that shares the folder. */
+export function withLedgerLock<Result>(file: string, work: () => Result): Result {
+  onFile(file, () => makeFolder(dirname(file)));
+  const lock = `${existsSync(file) ? realpathSync(file) : file}.lock`;
+  while (!tryLock(lock)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+  try {
+    return work();
+  } finally {
+    rmSync(lock, { force: true });
+  }
+}
+
+/**
+ * Changes or adds rows in one atomic write. `editsFor` is given the ledger as it is now. A spreadsheet knows nothing of
+ * the lock, so where the file has changed all the same, it is asked again. `onSaved` runs before the lock is given up.
+ */
+export function changeLedger(
+  file: string,
+  editsFor: (ledger: Ledger) => readonly RowEdit[],
+  onSaved?: () => void,
+): void {
+  withLedgerLock(file, () => {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const ledger = readLedger(file);
+      const edits = editsFor(ledger);
+      const edited = edits.length > 0 ? editedTable(ledger.text, ledger.table, edits) : null;
+      if (textOf(file) !== ledger.text) continue;
+      if (edited !== null) writeWhole(file, edited);
+      return onSaved?.();
+    }
+    throw new InputError({ file, problem: 'another program keeps changing the ledger', remedy: 'Try again.' });
+  });
+}
+
+/** A path as a ledger has it. */
+export const pathInLedger = (file: string, path: string): string => relative(dirname(file), path).replaceAll(sep, '/');
+
+/**
+ * Sets one reviewer's verdict on a mask, and leaves everyone else's alone: in the row with that name, or else in an open
+ * row without a name, or else in a new row. Null takes the verdict back.
+ */
+export function verdictEdit(ledger: Ledger, entry: Entry, by: string, verdict: MaskVerdict | null): RowEdit {
+  const own = entry.rows.find((row) => sameName(row.by, by));
+  // Several rows of one mask are told apart by their names, so there the name stays.
+  if (own) return { line: own.line, cells: verdict || entry.rows.length > 1 ? { verdict: verdict ?? '' } : OPEN };
+  const open = entry.rows.find((row) => row.verdict === null && row.by === '');
+  if (open) return { line: open.line, cells: { verdict: verdict ?? '', by } };
+  const first = ledger.table.rows.find(({ line }) => line === entry.line);
+  const copied = ['case', 'version', 'mask', 'image', 'group'].map((column) => [column, first?.get(column) ?? '']);
+  return { cells: { ...Object.fromEntries(copied), verdict: verdict ?? '', by } };
+}
+
+const OPEN = { verdict: '', by: '' };
