@@ -57,7 +57,9 @@ async function visit(browser: Browser, file: string): Promise<Record<string, Cos
     return { seconds, cpuSeconds: cpuSoFar - cpuBefore };
   }
   const times = {
-    'overview drawn and live': await until('[data-ready]', () => page.goto(pathToFileURL(file).href)),
+    'overview drawn and live': await until('[data-ready]:not(:has(live-chart > svg))', () =>
+      page.goto(pathToFileURL(file).href),
+    ),
     'another measure': await until('#cases', () => page.selectOption('[name=measure]', 'dice')),
     'a step opened': await until('.viewer canvas', () =>
       page.evaluate("location.hash = document.querySelector('#cases a').hash + '&step=1'"),

@@ -36,6 +36,8 @@ class LiveChart extends HTMLElement {
   private rows: Panels = [];
   private bands = true;
   private hiddenSeries = new Set<string>();
+  /** While Plotly's `uirevision` stays the same, a redrawn figure keeps the reader's zoom. */
+  private resets = 0;
   private figure?: Figure;
   private readonly plot = document.createElement('div') as HTMLElement as PlotlyModule.PlotlyHTMLElement;
   /** A chart is first drawn when it has a width, so those of a hidden view cost nothing. */
@@ -68,7 +70,11 @@ class LiveChart extends HTMLElement {
     }
     this.figure = figureOf(this.rows, width, { bands: this.bands, hidden: this.hiddenSeries });
     const { color, backgroundColor } = getComputedStyle(this);
-    const layout = { ...this.figure.layout, template: templateOf(color, backgroundColor) };
+    const layout = {
+      ...this.figure.layout,
+      template: templateOf(color, backgroundColor),
+      uirevision: `after ${this.resets} resets`,
+    };
     void Plotly.react(this.plot, this.figure.data, layout, CONFIG);
     if (isFirst) this.listen();
   };
@@ -80,7 +86,7 @@ class LiveChart extends HTMLElement {
     });
     on(this, 'click', '[name=reset]', () => {
       this.hiddenSeries.clear();
-      this.plot.layout.uirevision = 0;
+      this.resets++;
       this.draw();
     });
     on(this, 'click', '[name=save]', ({ value }) => this.save(value as 'svg' | 'png'));

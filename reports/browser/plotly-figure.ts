@@ -148,8 +148,6 @@ export function figureOf(rows: Panels, width: number, showing: Showing): Figure 
     scattergap: 0.3,
     shapes: panels.flatMap(guideShapes),
     annotations: panels.flatMap(titleOf),
-    // While this value stays the same, a redrawn figure keeps the reader's zoom.
-    uirevision: 1,
   };
   return { data: [...traces, ...legend], layout, panels };
 }

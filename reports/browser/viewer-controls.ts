@@ -57,13 +57,13 @@ export function viewerMarkup(scenes: readonly Scene[], { large, hidden, channel 
   );
   const isVolume = choices.length > 1;
   return html`<div class="viewer">
-    <div class="keys">${keys}</div>
+    <div class="keys">${channelField(scenes[0], channel)}${keys}</div>
     <div class="scenes">${scenes.map((scene) => sceneMarkup(scene, large))}</div>
     <div class="controls">
       ${isVolume && html`<span class="choices">${choices}</span>`}
       <label ${!isVolume && 'hidden'}>slice <input type="range" name="slice" /></label>
       <label>zoom <input type="range" name="zoom" min="1" max="${MOST_ZOOM}" step="0.1" /></label>
-      ${channelField(scenes[0], channel)} ${scenes[0].image && contrastFields()}
+      ${scenes[0].image && contrastFields()}
     </div>
     <p class="muted">${help(isVolume, hasPen)}</p>
   </div>`;

@@ -19,8 +19,8 @@ export const INK = {
   ignored: '#b0b0b0',
 } as const;
 
-/** Pale, so that they stay behind the label that is being corrected. */
-const LABEL_COLOURS = ['#8fe388', '#c9a7ff', '#ffb98a', '#7fe0d0', '#ff9fa8', '#b5c8ff', '#d6e08a', '#e3b8d8'];
+/** Greens and violets, which none of the inks above resembles. */
+const LABEL_COLOURS = ['#7ee07a', '#b48cff', '#4fe0bd', '#dcc4ff', '#c2f0a8', '#8f9bff'];
 
 export const labelColour = (label: number): string => LABEL_COLOURS[Math.abs(label) % LABEL_COLOURS.length];
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../src/base/collections.js';
 import { mean, sum } from '../../src/base/summary-statistics.js';
 import { rankEditors, type MeasureRanking } from '../../src/gate/ranking.js';
-import type { Finding } from '../../src/gate/verdict.js';
+import { isOnBaseInputs, type Finding } from '../../src/gate/verdict.js';
 import {
   figuresOf,
   setbacksOf,
@@ -12,7 +12,7 @@ import {
   type Summary,
   type TrialFigures,
 } from '../../src/runs/figures.js';
-import { trialAt } from '../../src/runs/manifest.js';
+import { trialAt, type CaseRecord } from '../../src/runs/manifest.js';
 import type { Run } from '../../src/runs/open.js';
 import type { StepRecord } from '../../src/runs/trial-record.js';
 import { plannedTrials } from '../../src/runs/shard.js';
@@ -58,16 +58,21 @@ function valuesOf(steps: readonly StepRecord[]): Float32Array {
   return Float32Array.from(COLUMNS.flatMap((key) => rows.map((row) => row[key] ?? NaN)));
 }
 
-/** A lockstep finding is shown on the base's trial, since that is where its mask and stroke come from. */
-function located(finding: Finding, runs: readonly Run[], ofCase: readonly ReportTrial[]): ReportFinding {
-  const { example, check } = finding;
+/** A finding on the base's mask and stroke is shown on the base's trial, where the new editor's answers are known. */
+function located<Found extends Finding>(
+  finding: Found,
+  runs: readonly Run[],
+  ofCase: readonly ReportTrial[],
+  hasAnswers: boolean,
+): Found & ReportFinding {
+  const { example } = finding;
   const alike = ofCase.filter(({ user, seed }) => user === example?.user && seed === example.seed);
   const idIn = (run: number): number | null => {
     const isSole = runs[run].manifest.editors.length === 1;
     return alike.find((trial) => trial.run === run && (isSole || trial.key.editor === example?.editor))?.id ?? null;
   };
   const [base, next] = [idIn(0), idIn(runs.length - 1)];
-  if (check === 'lockstep') return { ...finding, judged: next, trial: base, beside: null };
+  if (hasAnswers && isOnBaseInputs(finding)) return { ...finding, judged: next, trial: base, beside: null };
   return { ...finding, judged: next, trial: next, beside: base === next ? null : base };
 }
 
@@ -115,6 +120,15 @@ const withCap = (figures: TrialFigures, cap: number): TrialFigures => ({
   ...(figures.steps_to_acceptance === null && { steps_to_acceptance_capped: cap }),
 });
 
+const ownLabel = ({ source, labels }: CaseRecord): string[] =>
+  !labels && 'label' in source && source.label !== undefined ? [String(source.label)] : [];
+
+/** Where the labels of a file are cases of their own, as with `label: all`, the label counts as a tag. */
+function tagsOf(theCase: CaseRecord, hasLabelCases: boolean): CaseRecord['tags'] {
+  const [label] = ownLabel(theCase);
+  return hasLabelCases && label ? { label, ...theCase.tags } : theCase.tags;
+}
+
 function withShortLogs(trials: readonly ReportTrial[]): ReportTrial[] {
   const share = LOG_CHARACTERS.all / trials.filter(({ failureLog }) => failureLog).length;
   const kept = Math.max(LOG_CHARACTERS.least, Math.floor(share));
@@ -128,6 +142,7 @@ export function collect(runs: readonly Run[], options: CollectOptions): Collecte
   const { targetJaccard } = runs[runs.length - 1].manifest.settings;
   const figures: TrialFigures[] = [];
   const cap = Math.max(...runs.map(({ manifest }) => manifest.settings.steps));
+  const hasLabelCases = runs.map(({ manifest }) => new Set(manifest.cases.flatMap(ownLabel)).size > 1);
   const whole = entries.map((entry, id): ReportTrial => {
     const { manifest } = runs[entry.run];
     const theCase = manifest.cases[trialAt(manifest, entry.index).case];
@@ -135,7 +150,15 @@ export function collect(runs: readonly Run[], options: CollectOptions): Collecte
     figures.push(withCap(figuresOf(record, { steps: manifest.settings.steps, targetJaccard }), cap));
     const { stop, steps_to_target: stepsToTarget, editor_ms: editorMs } = figures[id];
     return {
-      ...{ id, ...entry, ...nameOf(entry), stop, stepsToTarget, editorMs, tags: theCase.tags },
+      ...{
+        id,
+        ...entry,
+        ...nameOf(entry),
+        stop,
+        stepsToTarget,
+        editorMs,
+        tags: tagsOf(theCase, hasLabelCases[entry.run]),
+      },
       failure: record.failure && plainLog(record.failure.message),
       failureLog: record.failure ? plainLog(record.failure.log).slice(-LOG_CHARACTERS.most) : undefined,
       lastStep: record.steps.length - 1,
@@ -147,7 +170,8 @@ export function collect(runs: readonly Run[], options: CollectOptions): Collecte
   });
   const trials = withShortLogs(whole);
   const byCase = groupBy(trials, ({ key }) => key.case);
-  const locate = (each: Finding): ReportFinding => located(each, runs, byCase.get(each.example?.case ?? '') ?? []);
+  const locate = <Found extends Finding>(each: Found): Found & ReportFinding =>
+    located(each, runs, byCase.get(each.example?.case ?? '') ?? [], options.answers !== undefined);
   const [findings, improvements] = [verdict?.findings, verdict?.improvements].map((list = []) => list.map(locate));
   const data: ReportData = {
     runs: runs.map(({ folder, manifest: { versions, settings, editors, users, seeds, oracles } }, run) => {
@@ -158,7 +182,7 @@ export function collect(runs: readonly Run[], options: CollectOptions): Collecte
     users: distinct(trials.map(({ user }) => user)),
     targetJaccard,
     trials,
-    verdict: verdict ? { ...verdict, findings, improvements } : null,
+    verdict: verdict ? { ...verdict, findings, improvements, accepted: verdict.accepted.map(locate) } : null,
   };
   const ranking = data.cases.length > 1 ? rankEditors(figures) : [];
   return { data, summary: summarise(figures), ranking, notes: [...notesOn(runs, names, trials), ...notes] };

@@ -67,10 +67,13 @@ export interface ReportFinding extends Finding {
   readonly judged: number | null;
   readonly trial: number | null;
   readonly beside: number | null;
+  /** Why it was accepted, where it was. */
+  readonly reason?: string;
 }
 
 export interface ReportVerdict extends Verdict {
   readonly findings: readonly ReportFinding[];
+  readonly accepted: readonly (ReportFinding & { readonly reason: string })[];
   readonly improvements: readonly ReportFinding[];
 }
 

@@ -54,6 +54,8 @@ export interface PageData extends ReportData {
   readonly lacks: readonly (Lack | null)[];
   /** False where images were kept out on purpose. */
   readonly images: boolean;
+  /** The runs to name to `segsim report` for this page. A run that `test` judged finds its baseline by itself. */
+  readonly folders: readonly string[];
 }
 
 export const DATA_ID = 'report';

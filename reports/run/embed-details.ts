@@ -1,8 +1,9 @@
 // Fills a report with masks and images, the cases that most need a look first, until its size is used up.
 import { groupBy } from '../../src/base/collections.js';
-import { InputError, type Warn } from '../../src/base/input-error.js';
+import { InputError, quiet, type Warn } from '../../src/base/input-error.js';
 import { sum } from '../../src/base/summary-statistics.js';
 import { initialLabels, referenceLabels, type Case } from '../../src/cases/case.js';
+import { RecentFiles } from '../../src/cases/recent-files.js';
 import type { CaseSource } from '../../src/cases/source.js';
 import type { CaseMasks } from '../../src/runs/encoding.js';
 import type { CaseRecord } from '../../src/runs/manifest.js';
@@ -17,6 +18,7 @@ import { contrastAround, imagePart, MOST_IMAGE_VOXELS, surroundings, type Channe
 import { embed, FOR_IMAGES } from '../page/shell.js';
 import type { ReportData, ReportTrial } from './data.js';
 import { caseId, imageId, trialId, type CaseDetail, type LabelDetail, type Lack } from './detail.js';
+import { labelText } from './labels.js';
 import { boxesOf, detailOf, type TrialDetailOptions } from './trial-detail.js';
 
 /** An image is left out rather than thinned below this. */
@@ -47,7 +49,7 @@ interface Subject {
 const labelsOf = (masks: CaseMasks): LabelDetail[] =>
   [...referenceLabels(masks)].map(([label, reference]) => ({
     label,
-    name: masks.labels?.names.get(label) ?? '',
+    name: labelText(label, masks.labels?.names.get(label) ?? ''),
     reference,
     initial: maskOfLabel(initialLabels(masks), label),
   }));
@@ -66,6 +68,7 @@ class Details {
   readonly lacks = new Map<string, Lack>();
   private bytes = 0;
   private unread = 0;
+  private readonly recent = new RecentFiles();
 
   constructor(
     private readonly runs: readonly Run[],
@@ -142,7 +145,7 @@ class Details {
     const { sources, kept, warn = console.warn } = this.options;
     const source = sources?.find((each) => each.name === record.name);
     try {
-      return kept?.(record.name) ?? (await reloadCase(record, () => undefined, source));
+      return kept?.(record.name) ?? (await reloadCase(record, quiet, source, this.recent));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const [{ file, problem }] = error.problems;

@@ -10,10 +10,13 @@ import type { Run } from '../../src/runs/open.js';
 import type { TrialKey } from '../../src/runs/trial-record.js';
 import { changedInputs } from '../../src/runs/reload.js';
 import type { ReportTrial } from './data.js';
+import type { Answer } from './detail.js';
 
 export interface CollectOptions {
   /** Its findings speak of the last run. With two runs, the first is the base. */
   readonly verdict?: Verdict | null;
+  /** Where the gate gave the base's masks and strokes to the new editor: its answers at the findings' steps. */
+  readonly answers?: readonly Answer[];
   /** A name for each run; by default its folder's. */
   readonly names?: readonly string[];
   /** The cases to report on; by default all. */

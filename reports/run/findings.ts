@@ -3,7 +3,8 @@ import { counted } from '../../src/base/text-table.js';
 import { html, type Content, type Html } from '../page/html.js';
 import { badge, command, withUnits } from '../page/parts.js';
 import { placeText } from '../verdict-text.js';
-import { type ReportData, type ReportFinding, type ReportVerdict } from './data.js';
+import type { ReportData, ReportFinding, ReportVerdict } from './data.js';
+import { effectsPart } from './effects.js';
 import { findingLink } from './links.js';
 
 export const VERDICT_ID = 'verdict';
@@ -14,13 +15,15 @@ const MOST_LISTED = 500;
 const VERDICT_WORDS = { pass: 'Pass', fail: 'Fail', unsure: 'No verdict' };
 
 function findingItem(data: ReportData, finding: ReportFinding): Html {
-  const { outcome, check, message, example, replay } = finding;
+  const { outcome, check, message, example, replay, id, reason } = finding;
   const link = findingLink(data, finding);
   const target = finding.case === null ? `worst: ${example?.case}, step ${example?.step}` : `step ${example?.step}`;
   return html`<li>
     ${badge(outcome, check)}
     <div>
-      <b>${placeText(finding)}</b><br />${withUnits(message)}
+      <b>${placeText(finding)}</b
+      >${outcome !== 'pass' && html` <small class="muted">id <code>${id}</code></small>`}<br />${withUnits(message)}
+      ${reason !== undefined && html`<br /><span class="muted">Accepted: ${reason}</span>`}
       ${
         replay &&
         html`<details>
@@ -42,7 +45,7 @@ function findingList(data: ReportData, findings: readonly ReportFinding[]): Cont
 }
 
 export function verdictSection(data: ReportData, verdict: ReportVerdict): Html {
-  const { findings, improvements, notes, cases, checks } = verdict;
+  const { summary, effects, findings, accepted, improvements, notes, cases, checks } = verdict;
   const folded = (list: readonly ReportFinding[], noun: string): Content =>
     list.length > 0 &&
     html`<details>
@@ -55,7 +58,9 @@ export function verdictSection(data: ReportData, verdict: ReportVerdict): Html {
       ${findings.length > 0 ? counted(findings.length, 'finding') : 'No finding'} in ${counted(cases.length, 'case')}
       <small class="muted">checked: ${checks.join(', ')}</small>
     </h2>
+    <p>${withUnits(summary)}</p>
     ${findingList(data, findings.slice(0, MOST_OPEN))} ${folded(findings.slice(MOST_OPEN), 'more finding')}
-    ${folded(improvements, 'improvement')} ${notes.map((note) => html`<p class="muted">${note}</p>`)}
+    ${folded(accepted, 'accepted finding')} ${folded(improvements, 'improvement')} ${effectsPart(effects)}
+    ${notes.map((note) => html`<p class="muted">${note}</p>`)}
   </section>`;
 }

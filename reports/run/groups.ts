@@ -61,7 +61,8 @@ function groupTable(data: ReportData, part: 'label' | 'tag', groups: readonly Gr
 
 const heading = (title: string, curve: Curve): Html =>
   html`<h2>
-    ${title} <small class="muted">${CURVE_LABELS[curve].title}, with 95% intervals over cases; worst first</small>
+    ${title}
+    <small class="muted">${CURVE_LABELS[curve].title}, worst first; in brackets, 95% intervals over cases</small>
   </h2>`;
 
 /** A chart for each editor and user, with a line for each of the labels that end worst. */
@@ -72,7 +73,11 @@ function labelCharts(data: ReportData, groups: readonly Group[], curve: Curve, {
   const lines = byLabel.flatMap(({ name, charts }, look) =>
     charts.flatMap((spec) =>
       spec.series.map(({ name: editor, points }) => {
-        const named = points.map((point) => ({ ...point, note: name + point.note?.slice(editor.length) }));
+        const named = points.map((point) => ({
+          ...point,
+          interval: undefined,
+          note: name + point.note?.slice(editor.length),
+        }));
         return { spec, title: `${editor}, user ${spec.user}`, line: { name, look, points: named } };
       }),
     ),

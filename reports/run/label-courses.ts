@@ -2,6 +2,7 @@
 import type { CaseRecord } from '../../src/runs/manifest.js';
 import type { TrialRecord } from '../../src/runs/trial-record.js';
 import { LABEL_COLUMNS, type LabelCourse } from './data.js';
+import { labelText } from './labels.js';
 
 /** For the labels that the reference has; undefined for a binary case. */
 export function labelCourses({ steps }: TrialRecord, { labels }: CaseRecord): LabelCourse[] | undefined {
@@ -19,6 +20,6 @@ export function labelCourses({ steps }: TrialRecord, { labels }: CaseRecord): La
         );
         if (String(values) !== String(changes.at(-1)?.values)) changes.push({ step, values });
       }
-      return { name, changes };
+      return { name: labelText(label, name), changes };
     });
 }

@@ -66,6 +66,9 @@ export const valueText = (curve: Curve, value: number | null): string => numberT
 export const changeText = (curve: Curve, change: number): string =>
   `${change < 0 ? '−' : '+'}${valueText(curve, Math.abs(change))}`;
 
+/** A label without a name has its number for one, which alone would read as a value. */
+export const labelText = (label: number, name: string): string => (name === String(label) ? `label ${name}` : name);
+
 export const percent = (share: number): string => `${Number((100 * share).toFixed(2))}%`;
 
 /** True for the curves that lie between 0 and 1, where more is better. */

@@ -98,7 +98,8 @@ function onStroke(scene: Scene, { labels }: CaseDetail): Opening {
   const large = interaction?.view ?? viewsOf(grid.size)[0];
   if (labels.length === 1) return { large, cursor, zoom: { factor: 1, about: cursor } };
   const boxes = [boxAround([cursor]), ...own.flatMap(({ mask }) => boundingBox(mask) ?? [])];
-  return { large, cursor, zoom: zoomToFit(scene, large, surroundings(boxes, grid), 1) };
+  const zooms = viewsOf(grid.size).map((view) => zoomToFit(scene, view, surroundings(boxes, grid), 1));
+  return { large, cursor, zoom: zooms.sort((a, b) => a.factor - b.factor)[0] };
 }
 
 /** A step that did no harm opens on its stroke too. */

@@ -34,7 +34,7 @@ export const siblingsOf = ({ trials }: ReportData, trial: ReportTrial, varying: 
 export const lastStepOf = (trials: readonly ReportTrial[]): number => Math.max(...trials.map(finalStep));
 
 export function findingsAt({ verdict }: ReportData, trials: readonly ReportTrial[], step: number): ReportFinding[] {
-  return (verdict?.findings ?? []).filter(
+  return [...(verdict?.findings ?? []), ...(verdict?.accepted ?? [])].filter(
     ({ trial, judged, example }) => example?.step === step && trials.some(({ id }) => id === trial || id === judged),
   );
 }

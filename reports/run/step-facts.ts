@@ -42,7 +42,7 @@ function story({ trial, step, action, label, given, result }: Moment, theCase: C
   if (step === 0) {
     const what =
       theCase.start === 'editor' ? "The editor's own prediction, before any input." : 'The mask to be corrected.';
-    return [what, name && html` The label in front is${name}.`];
+    return [what, name && html` In front:${name}.`];
   }
   if (!action) return 'The editor failed outside an edit.';
   const { interaction } = action;
@@ -72,7 +72,7 @@ function collateral({ broken, label: edited, before }: Moment, theCase: CaseDeta
   const buttons = losses.map(
     ({ name, lost }) =>
       html` <button data-voxel="${heartOf(lost)?.join()}" title="Go to its largest part">
-        ${name} ${volumeText(voxelCount(lost), theCase)}
+        ${name}: ${volumeText(voxelCount(lost), theCase)}
       </button>`,
   );
   return losses.length > 0 && html`<p class="collateral"><b class="fail">Collateral damage:</b>${buttons}</p>`;

@@ -8,6 +8,7 @@ import { chosenTrials, leadingCurve, type Choice } from './choice.js';
 import { curveCharts } from './curves.js';
 import { finalStep, type ReportData, type ReportTrial } from './data.js';
 import type { Lack, PageData } from './detail.js';
+import { shortTitle } from './labels.js';
 import { caseLink, findingLink, stepLink } from './links.js';
 import { findingsAt, lastStepOf, siblingsOf, type StepRoute } from './route.js';
 
@@ -69,7 +70,10 @@ export function stepHeader(data: ReportData, route: StepRoute): Html {
     // A lockstep finding lies on the base's mask and stroke, which the new editor's own trial need not have met.
     const isElsewhere = route.show === 'stroke' || !route.trials.some(({ id }) => id === finding.trial);
     const link = isElsewhere && html`<a href="${findingLink(data, finding)}">Show it →</a>`;
-    return html`<p class="finding">${badge(finding.outcome, finding.check)} ${withUnits(finding.message)} ${link}</p>`;
+    return html`<p class="finding">
+      ${badge(finding.outcome, finding.check)} ${withUnits(finding.message)}
+      ${finding.reason !== undefined && '(accepted)'} ${link}
+    </p>`;
   });
   return html`<nav class="controls">
       <span><a href="#">Overview</a> › <a href="${caseLink(route.trials[0].case)}">Case</a> ›</span>
@@ -91,19 +95,26 @@ export function stepCurves(data: ReportData, route: StepRoute, choice: Choice, i
     const { points } = series[0];
     const here = { axis: 'x', at: points[Math.min(route.step, points.length - 1)].x, label: '▾' } as const;
     const guides = [...(spec.guides ?? []).filter(({ axis }) => axis === 'y'), here];
-    return { ...spec, series, guides, title: trials[0].course?.name, legend: false, size: [isWide ? 630 : 300, 185] };
+    return {
+      ...spec,
+      series,
+      guides,
+      y: { label: shortTitle(curve) },
+      title: trials[0].course?.name,
+      legend: false,
+      size: [isWide ? 630 : 300, 185],
+    };
   });
   return panels('Curves', [charts]);
 }
 
 /** Says what the report lacks of a trial, and how to get it. */
 export function lackNote(
-  { runs, images }: PageData,
+  { folders, images }: PageData,
   { key }: ReportTrial,
   lack: Lack,
   what: 'image' | 'masks',
 ): Content {
-  const folders = runs.map(({ folder }) => folder);
   const whole = join([
     'segsim',
     'report',

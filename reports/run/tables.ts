@@ -74,8 +74,8 @@ export function editorsTable(data: ReportData, summary: readonly Summary[]): Htm
     meanColumn('Hausdorff at the end (mm)', 2, ({ final }) => final.hausdorff),
     stepsColumn(`Steps to ${percent(data.targetJaccard)} (a miss is ${cap})`, cap, 'steps_to_target'),
     {
-      title: 'Seconds to it',
-      help: "The user's time by the time model, where a miss counts as the longest trial of that user",
+      title: "User's seconds",
+      help: 'To the target, by the time model, where a miss counts as the longest trial of that user',
       value: (row) => row.seconds_to_target_capped,
       tie: (row) => row.steps_to_target.missing / row.trials,
     },

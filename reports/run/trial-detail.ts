@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { range } from '../../src/base/collections.js';
 import { replayCommand } from '../../src/gate/replay-command.js';
-import { placeOf, type Finding } from '../../src/gate/verdict.js';
+import { isOnBaseInputs, placeOf, type Finding } from '../../src/gate/verdict.js';
 import { masksFile } from '../../src/runs/layout.js';
 import type { Run } from '../../src/runs/open.js';
 import type { Action, StepRecord } from '../../src/runs/trial-record.js';
@@ -12,11 +12,10 @@ import { asOnlyLabel } from '../../src/volume/label-masks.js';
 import { boundingBox, emptyMask, isEmpty } from '../../src/volume/mask.js';
 import { finalStep, type ReportData, type ReportTrial } from './data.js';
 import type { Answer, TrialDetail } from './detail.js';
+import type { CollectOptions } from './entries.js';
 import { plainLog } from './logs.js';
 
-export interface TrialDetailOptions {
-  /** For the places of `lockstep` findings. */
-  readonly answers?: readonly Answer[];
+export interface TrialDetailOptions extends Pick<CollectOptions, 'answers'> {
   /** For the commands that repeat a step of a baseline, which need to find its inputs. */
   readonly suite?: string;
 }
@@ -48,16 +47,16 @@ export function boxesOf({ steps, failure, answers }: TrialDetail): Box[] {
 
 export function detailOf(run: Run, trial: ReportTrial, data: ReportData, options: TrialDetailOptions): TrialDetail {
   const { steps, failure, ...rest } = run.trialAt(trial.index);
-  const { findings = [], improvements = [] } = data.verdict ?? {};
-  const own = [...findings, ...improvements].filter((finding) => finding.trial === trial.id);
-  const isAnswerTo = (answer: Answer, { check, example }: Finding): boolean =>
-    check === 'lockstep' && isDeepStrictEqual(placeOf(answer, answer.step), example);
+  const { findings = [], accepted = [], improvements = [] } = data.verdict ?? {};
+  const own = [...findings, ...accepted, ...improvements].filter((finding) => finding.trial === trial.id);
+  const isAnswerTo = (answer: Answer, finding: Finding): boolean =>
+    isOnBaseInputs(finding) && isDeepStrictEqual(placeOf(answer, answer.step), finding.example);
   const { suite, answers = [] } = options;
   const isBaseline = !existsSync(masksFile(run.folder, 0));
   const flags = isBaseline && suite !== undefined ? ['--suite', suite] : [];
   // A finding's own command knows more, such as the suite and the editor under test.
   const replayOf = (step: number): string =>
-    own.find(({ check, example }) => check !== 'lockstep' && example?.step === step)?.replay ??
+    own.find((finding) => !(options.answers && isOnBaseInputs(finding)) && finding.example?.step === step)?.replay ??
     replayCommand(placeOf(trial.key, step), { run: run.folder, flags });
   return {
     ...rest,

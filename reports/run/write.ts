@@ -59,13 +59,14 @@ export async function writeReport(runs: readonly Run[], file: string, options: R
     Math.max(maxBytes - taken, LEAST_DETAIL_SHARE * maxBytes),
     options,
   );
+  const folders = (options.answers ? runs.slice(-1) : runs).map(({ folder }) => folder);
   const body = html`<div id="overview">
       <div id="problem"></div>
       ${[...notes, ...notesOn(lacks), ...(liveCharts ? [] : [STATIC_NOTE])].map(noteMarkup)}${firstView}
     </div>
     <div id="case" hidden></div>
     <div id="step" hidden></div>
-    ${embed(DATA_ID, { ...data, lacks, images: options.images ?? true } satisfies PageData)}${parts}`;
+    ${embed(DATA_ID, { ...data, lacks, images: options.images ?? true, folders } satisfies PageData)}${parts}`;
   const names = data.runs.map(({ name }) => name).join(options.verdict ? ' → ' : ', ');
   const title = `${runs.length > 1 ? 'Runs' : 'Run'} ${names}`;
   writeWhole(file, renderPage({ title, body, script: 'run', liveCharts }));

@@ -1,13 +1,14 @@
 import { realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { pageFile } from '../../reports/page/page-file.js';
 import { collect } from '../../reports/run/collect.js';
 import { writeFigures, type FigureOptions } from '../../reports/run/figures.js';
 import { removeImagesAside, setVerdictAside } from '../../reports/run/old-verdict.js';
 import { tableFormat } from '../../reports/run/paper-table.js';
-import { writeReport } from '../../reports/run/write.js';
+import { writeReport, type ReportOptions as PageOptions } from '../../reports/run/write.js';
 import { writeWhole } from '../base/files.js';
-import { InputError } from '../base/input-error.js';
+import { InputError, type Warn } from '../base/input-error.js';
+import { readStoredVerdict } from '../gate/stored-verdict.js';
 import { labelsFile, reportFile, stepsFile } from '../runs/layout.js';
 import { openRun, type Run } from '../runs/open.js';
 import type { Read } from '../schemas/options.js';
@@ -52,12 +53,27 @@ function figureOptionsOf({ figures, over, steps }: ReportOptions, runs: readonly
   throw new InputError({ problem: `there is no curve from step ${first} to step ${last}`, remedy });
 }
 
-async function writePage(runs: readonly Run[], file: string, options: Read<typeof reportOptions>): Promise<void> {
+/** A single run's stored verdict, and the runs that its page shows: the baseline too, where that is still the same. */
+function judged(runs: readonly Run[], warn: Warn): PageOptions & { runs: readonly Run[] } {
+  const stored = runs.length === 1 ? readStoredVerdict(runs[0].folder) : null;
+  if (!stored) return { runs };
+  const { verdict, baseline, suite, answers } = stored;
+  if (baseline !== null) {
+    const base = openRun(relative('.', baseline) || '.');
+    return { runs: [base, ...runs], names: ['base', 'new'], verdict, suite, answers };
+  }
+  if (verdict.effects.length > 0)
+    warn('the baseline has gone or changed since the verdict, so the page shows the new run alone.');
+  return { runs, verdict };
+}
+
+async function writePage(named: readonly Run[], file: string, options: Read<typeof reportOptions>): Promise<void> {
   const { suite, cases, editors, images, max_size: maxSizeMb, warn = console.warn } = options;
   const sources = suite === undefined ? [] : await planCases({ suite, warn });
-  setVerdictAside(file, warn);
+  const { runs, ...judgement } = judged(named, warn);
+  if (!judgement.verdict) setVerdictAside(file, warn);
   if (images === false) removeImagesAside(file, warn);
-  await writeReport(runs, file, { cases, editors, images, maxSizeMb, sources, warn });
+  await writeReport(runs, file, { ...judgement, cases, editors, images, maxSizeMb, sources, warn });
 }
 
 /** Writes the page on one or more runs, or their curves and their summary for print. It runs no editor. */

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
@@ -8,8 +8,10 @@ import { masksOf } from '../../src/runs/trial-record.js';
 import { reordered } from '../../src/volume/orientation.js';
 import { exportMask } from '../../src/workflows/export.js';
 import { report } from '../../src/workflows/report.js';
+import { testSuite } from '../../src/workflows/test.js';
 import { expectRefusal, segsim } from '../support/cli.js';
 import { series } from '../support/dicom-files.js';
+import { moduleEditor } from '../support/editors.js';
 import { expectToFit } from '../support/schemas.js';
 import { folderOf } from '../support/volume-files.js';
 import { GRID, partsOf, PHANTOM, phantomFiles, runIn } from './support.js';
@@ -39,16 +41,41 @@ test('report --json names the files that it wrote', () => {
   expect(JSON.parse(stdout)).toMatchObject({ report: null, figures: expect.arrayContaining(['print/dice.svg']) });
 });
 
-test('a page with a verdict is kept when report replaces it', async () => {
-  const done = await runIn(
-    cwd,
-    { cases: [entry], steps: 1, require: [{ measure: 'jaccard', at_least: 0.99 }] },
-    'judged',
-  );
-  const [old, warnings] = [readFileSync(done.report, 'utf8'), [] as string[]];
-  await report({ runs: [done.folder], warn: (text) => warnings.push(text) });
-  expect(readFileSync(join(done.folder, 'report-verdict.html'), 'utf8')).toBe(old);
-  expect(warnings).toEqual([expect.stringMatching('report-verdict.html')]);
+test('report --no-images on a judged run keeps its verdict, and leaves no scan in the folder', async () => {
+  const [baseline, out, warnings] = [join(cwd, 'baseline'), join(cwd, 'judged'), [] as string[]];
+  const suite = { cases: [entry], steps: 1, jobs: 1, baseline, warn: () => {} };
+  await testSuite({ ...suite, editors: ['slice-only'], update: true, out: join(cwd, 'first') });
+  const crasher = moduleEditor(`throw new Error('no entry');`, { accepts: ['sketch'] });
+  await testSuite({ ...suite, editors: [{ name: 'slice-only', spec: crasher }], out });
+  const verdictOf = () =>
+    /<section id="verdict">.*?<\/section>/s.exec(readFileSync(join(out, 'report.html'), 'utf8'))![0];
+  const [shown, rewrite] = [
+    verdictOf(),
+    () => report({ runs: [out], images: false, warn: (text) => warnings.push(text) }),
+  ];
+  expect(shown).toMatch(/Fail.*no entry.*Effects/s);
+  await rewrite();
+  expect([verdictOf(), warnings]).toEqual([shown, []]);
+  expect(readdirSync(out).filter((name) => name.endsWith('.html'))).toEqual(['report.html']);
+  expect(partsOf(join(out, 'report.html'), 'image')).toBe(0);
+
+  rmSync(baseline, { recursive: true });
+  await rewrite();
+  expect([verdictOf(), ...warnings]).toEqual([
+    expect.stringMatching('no entry'),
+    expect.stringMatching('baseline has gone'),
+  ]);
+});
+
+test('a page whose verdict the run does not store is kept, and --no-images takes its scan out', async () => {
+  const require = [{ measure: 'jaccard', at_least: 0.99 }];
+  const done = await runIn(cwd, { cases: [entry], steps: 1, require }, 'released');
+  rmSync(join(done.folder, 'verdict.json'));
+  const [old, aside] = [readFileSync(done.report, 'utf8'), join(done.folder, 'report-verdict.html')];
+  await report({ runs: [done.folder], warn: () => {} });
+  expect([readFileSync(aside, 'utf8') === old, partsOf(aside, 'image')]).toEqual([true, 1]);
+  await report({ runs: [done.folder], images: false, warn: () => {} });
+  expect([partsOf(aside, 'trial'), partsOf(aside, 'image')]).toEqual([1, 0]);
 });
 
 test('export writes the initial mask byte for byte as the file had it', () => {

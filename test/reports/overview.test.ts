@@ -9,7 +9,6 @@ import { report } from '../../src/workflows/report.js';
 import { descriptionFile } from '../oracles/graphic/support.js';
 import { openPage } from '../support/browser.js';
 import { scratch } from '../support/cli.js';
-import { moduleEditor } from '../support/editors.js';
 import { hasChromium } from '../support/needs.js';
 import { rowsOf } from '../support/study.js';
 import {

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scaleOf } from '../../reports/page/chart-axes.js';
-import { chart } from '../../reports/page/chart.js';
+import { chart, chartFile, type Chart } from '../../reports/page/chart.js';
 import { html } from '../../reports/page/html.js';
 import { outlinePath } from '../../reports/page/outline.js';
 import { pack, unpack } from '../../reports/page/packing.js';
 import { table } from '../../reports/page/parts.js';
 import { renderPage } from '../../reports/page/shell.js';
+import { range } from '../../src/base/collections.js';
 import { openPage } from '../support/browser.js';
 import { scratch } from '../support/cli.js';
 import { hasChromium } from '../support/needs.js';
@@ -61,6 +62,35 @@ test('an outline encloses exactly the set pixels', () => {
   fc.assert(fc.property(slices, encloses), { seed: 2 });
 });
 
+const lines = (count: number): Chart => ({
+  x: { label: 'step' },
+  y: { label: 'overlap' },
+  series: range(count).map((at) => ({
+    name: `line ${at}`,
+    points: range(3).map((x) => ({ x, y: at + x, interval: [at + x - 5, at + x + 5] as const })),
+  })),
+});
+
+test('nine lines have nine colours and no bands, and three lines have their bands', () => {
+  const [nine, three] = [9, 3].map((count) => chartFile('lines', [[lines(count)]]));
+  expect([nine, three].map((text) => text.split('class="band"').length - 1)).toEqual([0, 3]);
+  expect(new Set(nine.match(/stroke="#\w{6}"/g)).size).toBe(9);
+});
+
+test('in the static chart, a marked point lies over the plain points of later series', () => {
+  const point = { x: 0, y: 1 };
+  const series = [
+    { name: 'a', points: [{ ...point, href: '#marked', marks: [{ name: 'failed', shape: 'cross' } as const] }] },
+    { name: 'b', points: [{ ...point, href: '#plain' }] },
+  ];
+  expect(chartFile('marks', [[{ ...lines(0), series }]])).toMatch(/#plain.*#marked/s);
+});
+
+test('only a page with a chart carries Plotly', () => {
+  const pages = ['text', chart(lines(1))].map((body) => renderPage({ title: 'page', body }));
+  expect(pages.map((page) => page.includes('plotly.js'))).toEqual([false, true]);
+});
+
 test.skipIf(!hasChromium())('a page shows odd names as text, sorts its tables and switches its theme', async () => {
   const odd = `</script><b id="odd">"it's"`;
   const rows = [
@@ -88,8 +118,14 @@ test.skipIf(!hasChromium())('a page shows odd names as text, sorts its tables an
   expect(await names()).toEqual(['small', odd, 'none']);
   await page.getByRole('button', { name: 'size' }).click();
   expect(await names()).toEqual([odd, 'small', 'none']);
+  expect(await page.locator('.legendtext').textContent()).toBe(odd);
   const background = () => page.evaluate('getComputedStyle(document.documentElement).backgroundColor');
   const light = await background();
   await page.locator('#theme').click();
   expect(await background()).not.toBe(light);
+  const [ofPage, ofChart] = await page.evaluate(() => [
+    getComputedStyle(document.body).color,
+    getComputedStyle(document.querySelector('.legendtext')!).fill,
+  ]);
+  expect(ofChart).toBe(ofPage);
 });

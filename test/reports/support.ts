@@ -5,6 +5,7 @@ import type { Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { plainGrid } from '../../src/volume/grid.js';
 import { run } from '../../src/workflows/run.js';
+import { moduleEditor } from '../support/editors.js';
 import { boxVolume, folderOf, nifti, onGrid, volumeOf, within } from '../support/volume-files.js';
 
 /** 48 × 40 × 48 mm, in voxels that are no cubes. Its origin lies to the right of, before and below the patient's. */
@@ -86,3 +87,24 @@ export const dotsOf = (page: Page, within: string, line: number) =>
   page.locator(`${within} .subplot.xy .trace:has(.js-line):has(.point)`).nth(line).locator('.point');
 export const marksIn = (page: Page, within: string) =>
   page.locator(`${within} .subplot.xy .trace:not(:has(.js-line)) .point`);
+
+export const UID = '1.2.840.113619.2.55.3.604688119.969.1268071029.320.1234567890123';
+
+/**
+ * `slice-only` beside an editor that crashes at once, after a long log in colour. Its cause is another in the case UID.
+ * That case starts above the target, and the other two are tagged alike.
+ */
+export async function crashingRun() {
+  const { folder, cases } = shrinkingCases(3);
+  const crash = `for (let line = 0; line < 60; line++) console.log('\\x1b[32mloading\\x1b[0m layer', line);
+    console.log('\\x1b[31m' + (opened.case.length > 9 ? 'out of memory' : 'no weights for ' + opened.case) + '\\x1b[0m');
+    await new Promise((done) => process.stdout.write('', done));
+    process.exit(3);`;
+  const tagged = cases.map((each, at) => ({
+    ...each,
+    name: at === 0 ? UID : each.name,
+    tags: { site: at === 0 ? 'north' : 'south' },
+  }));
+  const editors = [{ name: 'crasher', spec: moduleEditor(crash, { accepts: ['sketch'] }) }, 'slice-only'];
+  return runIn(folder, { cases: tagged, editors, target: 0.55, steps: 3 });
+}

@@ -178,6 +178,38 @@ describe.skipIf(!hasChromium())('the step viewer', () => {
       await page.waitForSelector('#editors');
     });
 
+    test('a reload, Back and a copied link show the same picture, and fields keep their keys and the focus', async () => {
+      const page = await openPage(report, { hash: '#user=cautious&step=1&measure=dice&over=stroke_mm' });
+      await expectStep(page, 1);
+      const pictureOf = async (shown = page) => {
+        await shown.waitForSelector('.step-curves .xtitle');
+        const parts = ['.scenes', '.step-curves .ytitle', '.step-curves .xtitle'];
+        return Promise.all(parts.map((part) => shown.locator(part).innerHTML()));
+      };
+      const first = await pictureOf();
+      await page.locator('[name=large]:not([aria-pressed=true])').first().focus();
+      await page.keyboard.press('Enter');
+      expect(await page.locator(':focus').getAttribute('aria-pressed')).toBe('true');
+      const slider = page.locator('[name=slice]');
+      const slice = Number(await slider.inputValue());
+      await slider.press('ArrowRight');
+      expect([await slider.inputValue(), page.url().includes('step=1')]).toEqual([String(slice + 1), true]);
+      await page.locator('[name=zoom]').fill('2.5');
+      await page.selectOption('[name=preset]', 'CT bone');
+      const chosen = await pictureOf();
+      expect(chosen).toEqual([expect.not.stringContaining(first[0]), 'Dice', 'Stroke length so far (mm)']);
+
+      const copied = await openPage(report, { hash: new URL(page.url()).hash });
+      expect(await pictureOf(copied)).toEqual(chosen);
+      await page.locator('.strip a').last().click();
+      await expectStep(page, 3);
+      await page.goBack();
+      await expectStep(page, 1);
+      expect(await pictureOf()).toEqual(chosen);
+      await page.reload();
+      expect(await pictureOf()).toEqual(chosen);
+    });
+
     test('no line of the side panel breaks within a quantity, however narrow it is', async () => {
       const page = await openPage(report, { hash: '#user=cautious&step=1' });
       await expectStep(page, 1);
