@@ -1,5 +1,5 @@
 // Section 3.2 of the sketch-editing paper: in which view and slice would the user correct an error?
-import { memoized } from '../base/collections.js';
+import { lazy, memoized } from '../base/collections.js';
 import { largest } from '../base/summary-statistics.js';
 import { largestDistanceMm, NearestVoxel } from '../kernels/nearest.js';
 import { reslice } from '../kernels/reslice.js';
@@ -59,9 +59,10 @@ function pieceDistancesMm({ view, error, pieces }: ErrorInView, other: Mask, { g
   const spacingMm = inViewOrder(grid.spacingMm, view);
   const resliced = (reslicedOf(other)[view] ??= reslice(other, view));
   const depthMm = depthGauge(resliced, spacingMm);
+  const whole = lazy(() => reslice(error, view));
   return pieces.map(({ slice, pixels }) => {
     const inSlice = slab(resliced, slice, slice);
-    return isEmpty(inSlice) ? depthMm(pixels, error) : largestDistanceMm(pixels, new NearestVoxel(inSlice, spacingMm));
+    return isEmpty(inSlice) ? depthMm(pixels, whole) : largestDistanceMm(pixels, new NearestVoxel(inSlice, spacingMm));
   });
 }
 

@@ -66,11 +66,12 @@ export function composeUser(parts: UserParts): User {
 function playerOf(parts: UserParts, random: Random, stepsBefore: number): Player {
   const { weights } = parts;
   const attention = new Attention(parts.persistent);
-  let last: { readonly turn: Turn; readonly view: View } | undefined;
+  // Only a cautious user keeps the situation, which may hold millions of errors.
+  let last: { readonly step: number; readonly view: View; readonly situation: CaseSituation | null } | undefined;
   return (current) => {
-    const fallback = parts.cautious && last && isWorse(current, last.turn.situation) ? last.turn.situation : null;
+    const fallback = last?.situation && isWorse(current, last.situation) ? last.situation : null;
     const situation = fallback ?? current;
-    const turn = { situation, step: (last?.turn.step ?? stepsBefore) + 1, weights, random };
+    const turn = { situation, step: (last?.step ?? stepsBefore) + 1, weights, random };
     const views = usableViews(situation.grid, parts.views);
 
     let candidates = attention.candidates(situation.errors, views);
@@ -86,7 +87,7 @@ function playerOf(parts: UserParts, random: Random, stepsBefore: number): Player
     const piece = parts.slip > 0 && random.uniform() < parts.slip ? pieceBeside(best, inViews, random) : best;
 
     attention.note(error, piece.view);
-    last = { turn, view: piece.view };
+    last = { step: turn.step, view: piece.view, situation: parts.cautious ? situation : null };
     return { ...strokeOn(piece, error, parts, onLabel), undo: fallback !== null, reasons: reasonsOf(errors, slices) };
   };
 }

@@ -2,8 +2,8 @@
 import { mersenne } from 'pure-rand';
 import { range } from '../base/collections.js';
 import type { Random } from '../base/random.js';
-import { largest } from '../base/summary-statistics.js';
-import { cornerComponents } from '../kernels/corner-components.js';
+import { runsByLabel } from '../kernels/components.js';
+import { cornerLabels } from '../kernels/corner-components.js';
 import { squaredDistanceTransform } from '../kernels/distance-transform.js';
 import type { CaseSituation } from '../measures/assess-case.js';
 import type { Situation } from '../measures/assess.js';
@@ -11,7 +11,7 @@ import { growBox, wholeBox, type Box } from '../volume/box.js';
 import { toDense } from '../volume/dense.js';
 import { offsetOf, perAxis, voxelAt, type Voxel } from '../volume/grid.js';
 import { difference } from '../volume/mask-algebra.js';
-import { boundingBox, hasOffset, isEmpty, slab, voxelCount, type Mask } from '../volume/mask.js';
+import { boundingBox, hasOffset, isEmpty, slab, type Mask } from '../volume/mask.js';
 import { VIEW_AXES } from '../volume/view.js';
 import { usableViews } from './choose-slice.js';
 import type { UserParts } from './compose.js';
@@ -61,11 +61,11 @@ type Challenger = Pick<UserParts, 'hand' | 'views' | 'first'>;
 
 /** A click at the centre of a label's largest wrong region, in which missing and excess parts may join. */
 function clickOn({ grid, mask, reference }: Situation, { hand, views }: Challenger, random: Random): Move | null {
-  const regions = cornerComponents(difference(mask, reference));
-  if (regions.length === 0) return null;
-  const sizes = regions.map(voxelCount);
-  const voxels = largest(sizes);
-  const centre = centreOf(regions[sizes.indexOf(voxels)]);
+  const wrong = difference(mask, reference);
+  if (isEmpty(wrong)) return null;
+  const regions = cornerLabels(wrong);
+  const voxels = regions.voxels.reduce((a, b) => Math.max(a, b));
+  const centre = centreOf({ size: wrong.size, runs: runsByLabel(wrong, regions)(regions.voxels.indexOf(voxels)) });
   const intent = hasOffset(reference, offsetOf(centre, grid.size)) ? 'add' : 'remove';
   const [view] = usableViews(grid, views);
   const aim = { kind: 'click', intent, view, slice: centre[VIEW_AXES[view][2]] } as const;

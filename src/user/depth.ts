@@ -13,15 +13,15 @@ export const otherMask = (intent: MaskError['intent'], { mask, reference }: Situ
   intent === 'add' ? mask : reference;
 
 /** The largest depth in mm within a part of an error. A depth below `floorMm` may be given as `floorMm`. */
-export type DepthGauge = (part: Mask, error: Mask, floorMm?: number) => number;
+export type DepthGauge = (part: Mask, wholeError: () => Mask, floorMm?: number) => number;
 
 /** Depth is the distance to the other mask or, where that is empty, to the outside of the error. */
 export function depthGauge(other: Mask, spacingMm: SpacingMm): DepthGauge {
   const toOther = lazy(() => new NearestVoxel(other, spacingMm));
   if (!isEmpty(other)) return (part, _, floorMm) => largestDistanceMm(part, toOther(), floorMm);
   const fieldOf = memoized((error: Mask) => squaredToOutside(error, spacingMm));
-  return (part, error) => {
-    const { box, squared } = fieldOf(error);
+  return (part, wholeError) => {
+    const { box, squared } = fieldOf(wholeError());
     const [[x0, y0, z0], [width, height]] = [box.start, box.size];
     let largest = 0;
     forEachVoxel(part, (x, y, z) => {

@@ -13,17 +13,59 @@ const cellOf = (node: string): number => Number(node.slice(1));
 export function longestPaths(cells: readonly number[], width: number): number[][] {
   const paths: number[][] = [];
   for (const left = new Set(cells); left.size > 0;) {
-    const graph = graphOf(left, width);
-    const unseen = new Set(left);
-    for (const cell of unseen) {
-      const fromCell = singleSourceLength(graph, nodeOf(cell));
-      for (const node in fromCell) if (isCell(node)) unseen.delete(cellOf(node));
-      const path = longestPathThrough(graph, fromCell);
+    for (const part of partsOf(left, width)) {
+      const path = chainOf(part) ?? longestPathThrough(graphOf(new Set(part.keys()), width), [...part.keys()][0]);
       for (const drawn of path) left.delete(drawn);
       paths.push(path);
     }
   }
   return paths;
+}
+
+/** For each cell of a connected part, in rising order, the cells that it is linked to. */
+type Part = ReadonlyMap<number, readonly number[]>;
+
+/** The same links as in `graphOf`. */
+function linksOf(cell: number, cells: ReadonlySet<number>, width: number): number[] {
+  const links: number[] = [];
+  for (const step of [-width, -1, 1, width]) if (cells.has(cell + step)) links.push(cell + step);
+  for (const down of [-width, width]) {
+    for (const side of [-1, 1]) if (isDiagonalLink(cell, down, side, cells)) links.push(cell + down + side);
+  }
+  return links;
+}
+
+const isDiagonalLink = (cell: number, down: number, side: number, cells: ReadonlySet<number>): boolean =>
+  cells.has(cell + down + side) && !cells.has(cell + down) && !cells.has(cell + side);
+
+/** By their lowest cells. */
+function partsOf(cells: ReadonlySet<number>, width: number): Part[] {
+  const unseen = new Set(cells);
+  const parts: Part[] = [];
+  for (const first of unseen) {
+    unseen.delete(first);
+    const reached: [number, number[]][] = [[first, linksOf(first, cells, width)]];
+    for (const [, links] of reached) {
+      for (const next of links) if (unseen.delete(next)) reached.push([next, linksOf(next, cells, width)]);
+    }
+    parts.push(new Map(reached.sort((a, b) => a[0] - b[0])));
+  }
+  return parts;
+}
+
+/** A part without branch or ring, as most are, is its own longest path, from its lower end. Null for any other. */
+function chainOf(part: Part): number[] | null {
+  const path: number[] = [];
+  for (const [cell, links] of part) {
+    if (links.length > 2) return null;
+    if (links.length < 2 && path.length === 0) path.push(cell);
+  }
+  if (path.length === 0) return null;
+  for (let i = 0; i < part.size - 1; i++) {
+    const [one, other] = part.get(path[i]) ?? [];
+    path.push(i > 0 && one === path[i - 1] ? other : one);
+  }
+  return path;
 }
 
 /**
@@ -40,7 +82,7 @@ function graphOf(cells: ReadonlySet<number>, width: number): UndirectedGraph {
   }
   for (const cell of cells) {
     for (const side of [-1, 1]) {
-      if (!cells.has(cell + width + side) || cells.has(cell + width) || cells.has(cell + side)) continue;
+      if (!isDiagonalLink(cell, width, side, cells)) continue;
       const first = graph.addNode(`d${graph.order}`);
       const second = graph.addNode(`d${graph.order}`);
       link(nodeOf(cell), first);
@@ -65,9 +107,9 @@ function farthest(lengths: Lengths): { cell: number; length: number } {
 }
 
 /** Goes to the farthest cell until that gains nothing, which finds the longest path of any tree or plain ring. */
-function longestPathThrough(graph: UndirectedGraph, fromAnywhere: Lengths): number[] {
+function longestPathThrough(graph: UndirectedGraph, firstCell: number): number[] {
   const farthestFrom = (cell: number): ReturnType<typeof farthest> => farthest(singleSourceLength(graph, nodeOf(cell)));
-  let start = farthest(fromAnywhere).cell;
+  let start = farthestFrom(firstCell).cell;
   let end = farthestFrom(start);
   for (let next = farthestFrom(end.cell); next.length > end.length; next = farthestFrom(end.cell)) {
     [start, end] = [end.cell, next];

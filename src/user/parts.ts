@@ -5,14 +5,14 @@ import { errorsByDepth, errorsByVolume } from './choose-error.js';
 import { slicesByArea, slicesByDistance } from './choose-slice.js';
 import type { UserParts } from './compose.js';
 import { DRAW } from './gestures/index.js';
-import { shortlist } from './rating.js';
+import { shortlistBy } from './rating.js';
 import type { ErrorRule, SliceRule } from './schema.js';
 
 export const ERROR_PARTS: Record<ErrorRule, UserParts['chooseError']> = {
   volume: (errors, { situation, weights }) => errorsByVolume(errors, situation, weights),
   distance: (errors, { situation, weights }) => errorsByDepth(errors, situation, weights),
-  largest: (errors) => shortlist(errors.map((item) => ({ item, rating: item.voxels }))),
-  random: (errors, { random }) => shortlist(errors.map((item) => ({ item, rating: random.uniform() }))),
+  largest: (errors) => shortlistBy(errors, ({ voxels }) => voxels),
+  random: (errors, { random }) => shortlistBy(errors, () => random.uniform()),
 };
 
 export const SLICE_PARTS: Record<SliceRule, UserParts['rateSlices']> = {

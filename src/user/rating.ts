@@ -24,21 +24,39 @@ const TIE = 1e-9;
 
 /**
  * The best few, best first. Among those tied for a place, `tieOrder` decides as in `sort`, and then the order given.
- * O(candidates × count).
+ * Each item is rated once, in order. O(items × count).
  */
-export function shortlist<Item>(
-  candidates: readonly Rated<Item>[],
+export function shortlistBy<Item>(
+  items: readonly Item[],
+  rate: (item: Item) => number,
   tieOrder: (a: Item, b: Item) => number = () => 0,
   count = SHORTLIST,
 ): Rated<Item>[] {
+  const ratings = new Float64Array(items.length);
+  for (let i = 0; i < items.length; i++) ratings[i] = rate(items[i]);
   const chosen: Rated<Item>[] = [];
-  const left = [...candidates];
-  while (chosen.length < count && left.length > 0) {
-    const top = left.reduce((most, { rating }) => Math.max(most, rating), -Infinity);
-    const winner = left
-      .filter(({ rating }) => rating >= top - TIE)
-      .reduce((best, other) => (tieOrder(other.item, best.item) < 0 ? other : best));
-    chosen.push(...left.splice(left.indexOf(winner), 1));
+  while (chosen.length < Math.min(count, items.length)) {
+    let [top, winner] = [-Infinity, -1];
+    for (let i = 0; i < ratings.length; i++) if (ratings[i] > top) top = ratings[i];
+    for (let i = 0; i < ratings.length; i++) {
+      if (ratings[i] >= top - TIE && (winner < 0 || tieOrder(items[i], items[winner]) < 0)) winner = i;
+    }
+    chosen.push({ item: items[winner], rating: ratings[winner] });
+    // No comparison with NaN holds, so the winner is out of the later rounds.
+    ratings[winner] = NaN;
   }
   return chosen;
 }
+
+/** The same for items that are rated already. */
+export const shortlist = <Item>(
+  candidates: readonly Rated<Item>[],
+  tieOrder: (a: Item, b: Item) => number = () => 0,
+  count = SHORTLIST,
+): Rated<Item>[] =>
+  shortlistBy(
+    candidates,
+    ({ rating }) => rating,
+    (a, b) => tieOrder(a.item, b.item),
+    count,
+  ).map(({ item }) => item);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { hintOf } from '../../editors/random-walker/hint.js';
 import { seededRandom } from '../../src/base/random.js';
 import { SLICE_GESTURES } from '../../src/editing/contract.js';
-import { errorFinder } from '../../src/measures/errors.js';
+import { errorFinder } from '../../src/measures/error-tracker.js';
 import { canvasAround } from '../../src/user/canvas.js';
 import { DRAW, interactionOf } from '../../src/user/gestures/index.js';
 import { drawnBy } from '../../src/user/hand.js';
