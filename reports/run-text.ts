@@ -34,7 +34,8 @@ export function summaryText(summary: readonly Summary[], { steps, targetJaccard 
     [true, 'steps', (row) => formatNumber(row.steps_to_target_capped, 1)],
     [true, 'seconds', (row) => formatNumber(row.seconds_to_target_capped, 0)],
     [hasOracle, 'accepted', (row) => reachedText(row, row.steps_to_acceptance)],
-    [hasOracle, 'steps to acceptance', (row) => formatNumber(row.steps_to_acceptance_capped, 1)],
+    [hasOracle, 'steps', (row) => formatNumber(row.steps_to_acceptance_capped, 1)],
+    [hasOracle, 'seconds', (row) => formatNumber(row.seconds_to_acceptance_capped, 0)],
     [true, 'setbacks', (row) => String(row.setbacks.count)],
     [summary.some((row) => row.effort.stroke_mm > 0), 'mm drawn', (row) => formatNumber(row.effort.stroke_mm, 0)],
     [true, 'ms/edit', (row) => formatNumber(row.editor_ms, 0)],
@@ -47,7 +48,7 @@ export function summaryText(summary: readonly Summary[], { steps, targetJaccard 
   );
   const terms = [
     "@N: after N steps. auc: jaccard's mean over the steps. setbacks: steps that did clear harm.",
-    `steps, seconds: what the user needs to reach a jaccard of ${targetJaccard}; a miss counts as ${counted(steps, 'step')} and as the longest trial.`,
+    `steps, seconds: what the user needs to reach a jaccard of ${targetJaccard}${hasOracle ? ', or acceptance' : ''}; a miss counts as ${counted(steps, 'step')} and as the longest trial.`,
   ];
   return `${table}\n(${terms.join('\n ')})`;
 }

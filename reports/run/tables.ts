@@ -47,6 +47,13 @@ function stepsColumn(title: string, cap: number, goal: 'steps_to_target' | 'step
   };
 }
 
+const secondsColumn = (goal: 'target' | 'acceptance'): Column<Summary> => ({
+  title: `Seconds to ${goal === 'target' ? 'the target' : goal}`,
+  help: "The user's time by the time model, where a miss counts as the longest trial of that user",
+  value: (row) => row[`seconds_to_${goal}_capped`],
+  tie: (row) => (row[`seconds_to_${goal}`]?.missing ?? 0) / row.trials,
+});
+
 function worstStepLink(trials: readonly ReportTrial[]): Content {
   const [trial] = trials.filter(({ worst }) => worst).sort((a, b) => Number(b.worst?.harm) - Number(a.worst?.harm));
   const help = `Open step ${trial?.worst?.step} of ${trial?.case}`;
@@ -58,6 +65,7 @@ export function editorsTable(data: ReportData, summary: readonly Summary[]): Htm
     data.trials.filter((trial) => trial.editor === editor && trial.user === user);
   const early = (row: Summary): PartialMean | undefined =>
     stepLimit(data, trialsOf(row)) >= CLINICAL_STEPS ? row.at_5.jaccard : undefined;
+  const hasOracle = summary.some((row) => row.steps_to_acceptance);
   const cap = longestLimit(data, data.trials);
   const columns: (Column<Summary> | false)[] = [
     { title: 'Editor', cell: ({ editor }) => editorKey(data, editor) },
@@ -73,13 +81,9 @@ export function editorsTable(data: ReportData, summary: readonly Summary[]): Htm
     meanColumn('Dice at the end', 3, ({ final }) => final.dice),
     meanColumn('Hausdorff at the end (mm)', 2, ({ final }) => final.hausdorff),
     stepsColumn(`Steps to ${percent(data.targetJaccard)} (a miss is ${cap})`, cap, 'steps_to_target'),
-    {
-      title: "User's seconds",
-      help: 'To the target, by the time model, where a miss counts as the longest trial of that user',
-      value: (row) => row.seconds_to_target_capped,
-      tie: (row) => row.steps_to_target.missing / row.trials,
-    },
-    summary.some((row) => row.steps_to_acceptance) && stepsColumn('Steps to acceptance', cap, 'steps_to_acceptance'),
+    secondsColumn('target'),
+    hasOracle && stepsColumn('Steps to acceptance', cap, 'steps_to_acceptance'),
+    hasOracle && secondsColumn('acceptance'),
     { title: 'Setbacks', help: SETBACK_HELP, value: (row) => row.setbacks.count },
     { title: 'Worst step', cell: (row) => worstStepLink(trialsOf(row)) },
     { title: 'Time per edit (ms)', help: 'The median', value: ({ editor_ms }) => editor_ms },

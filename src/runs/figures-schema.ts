@@ -78,6 +78,7 @@ export const trialFiguresSchema = z.object({
     .optional()
     .describe("The first step that the run's oracles accept; null for a miss, and absent without an oracle"),
   steps_to_acceptance_capped: z.int().optional().describe("The same, where a miss counts as the run's step limit"),
+  seconds_to_acceptance: value.optional().describe("The user's seconds up to that step"),
   setbacks: z.object({ count: z.int(), worst: setback.nullable() }),
   effort: effort.describe('What the whole trial cost the user'),
   clicks: clicks(value),
@@ -100,6 +101,8 @@ export const summarySchema = z
       .describe("Of all trials, where a miss counts as the run's longest trial with this user"),
     steps_to_acceptance: partialMeanSchema.optional(),
     steps_to_acceptance_capped: z.number().optional(),
+    seconds_to_acceptance: partialMeanSchema.optional(),
+    seconds_to_acceptance_capped: z.number().optional(),
     setbacks: z.object({ count: z.int(), worst: setback.extend({ case: z.string(), seed: z.int() }).nullable() }),
     effort,
     clicks: clicks(partialMeanSchema),

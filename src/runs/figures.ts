@@ -92,6 +92,8 @@ export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJ
   const setbacks = setbacksOf(trial);
   const toTarget = stepsToTarget(trial, settings.targetJaccard);
   const toAcceptance = steps.find((step) => step.accepted)?.step ?? null;
+  const secondsTo = (step: number | null): number | null =>
+    step && sum(steps.slice(0, step + 1).map(({ effort }) => effort.seconds));
   return {
     case: trial.case,
     editor: trial.editor,
@@ -105,10 +107,11 @@ export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJ
     auc: byMeasure((key) => auc(trial, key, settings.steps)),
     steps_to_target: toTarget,
     steps_to_target_capped: toTarget ?? settings.steps,
-    seconds_to_target: toTarget === null ? null : sum(steps.slice(0, toTarget + 1).map(({ effort }) => effort.seconds)),
+    seconds_to_target: secondsTo(toTarget),
     ...(steps[0].accepted !== undefined && {
       steps_to_acceptance: toAcceptance,
       steps_to_acceptance_capped: toAcceptance ?? settings.steps,
+      seconds_to_acceptance: secondsTo(toAcceptance),
     }),
     setbacks: { count: new Set(setbacks.map(({ step }) => step)).size, worst: worstOf(setbacks) },
     effort: effortBy((key) => sum(steps.map(({ effort }) => effort[key]))),
@@ -148,6 +151,8 @@ export function summarise(figures: readonly TrialFigures[]): Summary[] {
       ...('steps_to_acceptance' in trials[0] && {
         steps_to_acceptance: meanOf((trial) => trial.steps_to_acceptance ?? null),
         steps_to_acceptance_capped: mean(trials.flatMap((trial) => trial.steps_to_acceptance_capped ?? [])),
+        seconds_to_acceptance: meanOf((trial) => trial.seconds_to_acceptance ?? null),
+        seconds_to_acceptance_capped: mean(trials.map((trial) => trial.seconds_to_acceptance ?? longestSeconds)),
       }),
       setbacks: { count: sum(trials.map(({ setbacks }) => setbacks.count)), worst: worstOf(worstOfEach) },
       effort: effortBy((_, name) => mean(trials.map(({ effort }) => effort[name]))),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { collect } from '../../reports/run/collect.js';
 import { writeReport } from '../../reports/run/write.js';
-import { mean, variance } from '../../src/base/summary-statistics.js';
+import { mean, sum, variance } from '../../src/base/summary-statistics.js';
 import { openRun } from '../../src/runs/open.js';
 import { report } from '../../src/workflows/report.js';
 import { descriptionFile } from '../oracles/graphic/support.js';
@@ -114,6 +114,10 @@ describe.skipIf(!hasChromium())('the overview', () => {
     await page.getByRole('link', { name: 'c0', exact: true }).click();
     const first = done.trials[0].steps_to_acceptance!;
     expect(first).toBeGreaterThan(0);
+    const taken = openRun(done.folder)
+      .trialAt(0)
+      .steps.slice(0, first + 1);
+    expect(done.trials[0].seconds_to_acceptance).toBe(sum(taken.map(({ effort }) => effort.seconds)));
     await page.selectOption('#case [name=over]', 'step');
     expect(await page.locator('#case .legendtext').allTextContents()).toContain('first accepted by the oracle');
     await clickAt(page, marksIn(page, '#case'));
