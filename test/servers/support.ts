@@ -20,7 +20,7 @@ import { nifti, onGrid, volumeOf } from '../support/volume-files.js';
 
 export const GRID = { ...plainGrid([30, 24, 14], [0.8, 1.1, 2.5]), originMm: [-12, 30, 55] } as const;
 /** How the files hold it: with two axes swapped and two flipped. */
-const STORED = reordered(GRID, [1, 0, 2], [true, false, true]);
+export const STORED = reordered(GRID, [1, 0, 2], [true, false, true]);
 
 const isIn = (voxel: Voxel, centre: number[], radius: number) =>
   Math.hypot(...voxel.map((value, axis) => value - centre[axis])) <= radius;
