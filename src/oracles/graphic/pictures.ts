@@ -1,6 +1,7 @@
 // From the files of a case to pictures on one grid.
 import { InputError, type Warn } from '../../base/input-error.js';
 import { onCommonGrid } from '../../cases/common-grid.js';
+import { withGridOf } from '../../cases/headers.js';
 import { isAll, labelsOf, referenceMask, segmentationMask, singleLabel } from '../../cases/labels.js';
 import type { MaskOptions } from '../../cases/source.js';
 import { foregroundOf, readLabelMap, type LabelMap } from '../../formats/label-map.js';
@@ -39,6 +40,9 @@ const isPng = ({ file }: LabelMap): boolean => /\.png$/i.test(file);
 export async function loadPictures(files: CaseFiles, oracle: GraphicOracle, options: Options): Promise<CasePictures[]> {
   const thrs = [...new Set(oracle.features.map(({ thr }) => thr))].sort((a, b) => a - b);
   if (thrs.length === 0) thrs.push(0);
+  if (options.assume?.geometry === 'image') {
+    throw new InputError({ problem: 'grade reads no image', remedy: 'Assume geometry=reference.' });
+  }
   const volumes: VolumeFile[] = [];
   for (const file of [files.reference, ...files.outputs, ...files.raters]) {
     volumes.push(await openVolume(file, options.warn, options.assume));
@@ -46,7 +50,9 @@ export async function loadPictures(files: CaseFiles, oracle: GraphicOracle, opti
   const maps: GreyMap[] = [];
   for (const [i, volume] of volumes.entries()) {
     const label = i > 0 && i <= files.outputs.length ? (options.segLabel ?? options.label) : options.label;
-    maps.push(await readGreyMap(volume, thrs, volumes.find(hasVoxels)?.grid, { ...options, label }));
+    const map = await readGreyMap(volume, thrs, volumes.find(hasVoxels)?.grid, { ...options, label });
+    const takesGrid = i > 0 && options.assume?.geometry === 'reference';
+    maps.push(takesGrid ? { ...map, ...withGridOf(map, maps[0]) } : map);
   }
   requireEqualPngs(maps);
   const labels = isAll(options.label) ? labelsOf(maps[0]) : [options.label];

@@ -25,7 +25,7 @@ function warnOfGroups({ file, table }: Ledger, warn: Warn): void {
   }
 }
 
-export function warnOfLost(ledger: Ledger, warn: Warn): void {
+function warnOfLost(ledger: Ledger, warn: Warn): void {
   const lost = lostVerdicts(ledger);
   if (lost.length === 0) return;
   const remedy = '"segsim oracle review LEDGER --lost restore" puts them back, and "--lost forget" lets them go.';

@@ -4,6 +4,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { InputError, quiet, type Warn } from '../../base/input-error.js';
 import { largest } from '../../base/summary-statistics.js';
 import { onCommonGrid } from '../../cases/common-grid.js';
+import { withGridOf } from '../../cases/headers.js';
 import { isAll, labelsOf, match, segmentationMask, segmentsOfLabel, singleLabel } from '../../cases/labels.js';
 import type { Label } from '../../cases/labels.js';
 import { filesOf } from '../../cases/load.js';
@@ -70,6 +71,14 @@ async function anyMaskHasLabel(ledger: Ledger, { label, threshold, assume }: Rea
   return false;
 }
 
+/** With `--assume geometry`, a mask takes the grid of the image, or of the first mask that it is read with. */
+function placedAsAssumed(map: LabelMap, first: LabelMap | undefined, image: VoxelFile | undefined, { assume }: ReadOptions): LabelMap {
+  if (assume?.geometry === 'reference') return first ? withGridOf(map, first) : map;
+  if (assume?.geometry !== 'image') return map;
+  if (image) return withGridOf(map, image);
+  throw new InputError({ problem: 'geometry=image is assumed, and there is no image', remedy: 'Name it under "image".' });
+}
+
 /** Every label that one of the files has. A file without names goes by the numbers of one that has them. */
 function labelsAmong(maps: readonly LabelMap[], named: LabelMap | undefined): Map<number, Label> {
   const labels = new Map<number, Label>();
@@ -95,7 +104,8 @@ export async function readEntryMasks(
   const maps: LabelMap[] = [];
   for (const entry of entries) {
     const imageGrid = (image ?? maps.at(0))?.grid;
-    maps.push(await labelMapOf(ledger, entry, { ...options, imageGrid, wanted: singleLabel(label) }));
+    const map = await labelMapOf(ledger, entry, { ...options, imageGrid, wanted: singleLabel(label) });
+    maps.push(await onRow(ledger, entry, async () => placedAsAssumed(map, maps.at(0), image, options)));
   }
   const named = maps.find(({ segments }) => segments.some(({ name }) => name !== undefined));
   const present = labelsAmong(maps, named);

@@ -8,7 +8,7 @@ import { changeLedger, pathInLedger, verdictEdit } from './ledger-edit.js';
 import { entryOf, maskKey, ORACLE, readLedger, sameName, type Entry, type Ledger } from './ledger.js';
 import type { MaskVerdict } from './verdicts.js';
 
-export interface Judging extends Pick<Entry, 'case' | 'version' | 'mask'> {
+export interface PostedVerdict extends Pick<Entry, 'case' | 'version' | 'mask'> {
   readonly by: string;
   /** Null takes the reviewer's verdict back. */
   readonly verdict: MaskVerdict | null;
@@ -20,7 +20,7 @@ export const verdictBy = ({ reviews }: Entry, name: string): MaskVerdict | null 
   reviews.find(({ by }) => sameName(by, name))?.verdict ?? null;
 
 /** The name under which a verdict is saved. */
-function signatureOf(entry: Entry, { by, verdict, was }: Judging): string {
+function signatureOf(entry: Entry, { by, verdict, was }: PostedVerdict): string {
   const standing = verdictBy(entry, by);
   if (standing !== null && standing !== was) {
     if (verdict === null) {
@@ -38,15 +38,15 @@ function signatureOf(entry: Entry, { by, verdict, was }: Judging): string {
 }
 
 /** Saves a verdict in the ledger and its journal, and returns the name that it stands under. */
-export function saveVerdict(file: string, judging: Judging): string {
-  const { case: name, version, mask, verdict } = judging;
+export function saveVerdict(file: string, posted: PostedVerdict): string {
+  const { case: name, version, mask, verdict } = posted;
   let saved: GivenVerdict[] = [];
   function editsFor(ledger: Ledger): RowEdit[] {
     const entry = entryOf(ledger, name, version);
     if (entry?.mask !== mask) {
       throw new InputError({ file, problem: 'the ledger no longer has this mask', remedy: 'Reload the page.' });
     }
-    const by = signatureOf(entry, judging);
+    const by = signatureOf(entry, posted);
     const was = verdictBy(entry, by);
     saved = [{ case: name, version, mask: pathInLedger(file, mask), by, verdict, was }];
     return verdict === was ? [] : [verdictEdit(ledger, entry, by, verdict)];

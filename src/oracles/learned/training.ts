@@ -84,7 +84,8 @@ export function doubtsAboutSkill({ accuracy, kappa, confusion }: Validation): st
   const rows = confusion.map(sum);
   return [
     `The model is too weak to trust: on unseen cases it is right ${percent(accuracy)} of the time (kappa ` +
-      `${kappa.toFixed(2)}), where always naming the most frequent class gives ${percent(Math.max(...rows) / sum(rows))}.`,
+      `${kappa.toFixed(2)}), where always naming the most frequent class gives ${percent(Math.max(...rows) / sum(rows))}. ` +
+      'With --precision, it judges only where it is sure enough.',
   ];
 }
 

@@ -7,7 +7,7 @@ import { anyLabel, maskOfLabel, ONLY_LABEL, withLabel, type LabelMasks } from '.
 import type { Mask } from '../../volume/mask.js';
 import type { Exercise } from './exercises.js';
 
-export interface Answer {
+export interface ExerciseAnswer {
   /** Of the label that was edited. */
   readonly mask: Mask;
   readonly masks: LabelMasks;
@@ -16,10 +16,10 @@ export interface Answer {
 
 export interface Attempt extends Exercise {
   /** The editor's own prediction, where the exercise `starts` with one. */
-  readonly started?: Answer;
-  readonly edited: Answer;
+  readonly started?: ExerciseAnswer;
+  readonly edited: ExerciseAnswer;
   /** The answer to `next`. */
-  readonly second?: Answer;
+  readonly second?: ExerciseAnswer;
 }
 
 /** What the editor is told beside the exercise. A model may know only its own names of labels and channels. */
@@ -52,7 +52,7 @@ export async function attempt(
 ): Promise<Attempt | EditorFailure> {
   const { interaction, next, replacement, starts, labels } = exercise;
   const [theCase, label] = [caseOf(exercise, setting), labels?.edited ?? ONLY_LABEL];
-  const answerOf = ({ masks, refused }: CaseEdited): Answer => ({ mask: maskOfLabel(masks, label), masks, refused });
+  const answerOf = ({ masks, refused }: CaseEdited): ExerciseAnswer => ({ mask: maskOfLabel(masks, label), masks, refused });
   const during = (what: string, failure: EditorFailure): EditorFailure => ({
     ...failure,
     message: `${what}, ${failure.message}`,

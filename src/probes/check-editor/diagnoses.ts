@@ -5,7 +5,7 @@ import { counted } from '../../base/text-table.js';
 import { offsetOf, pointOf } from '../../volume/grid.js';
 import { difference, intersect, subtract } from '../../volume/mask-algebra.js';
 import { hasOffset, isEmpty, sameMask, voxelCount, voxelsOf, type Mask } from '../../volume/mask.js';
-import { describe, type Answer, type Attempt } from './attempt.js';
+import { describe, type ExerciseAnswer, type Attempt } from './attempt.js';
 import { findMixUp } from './mix-ups.js';
 import { BYSTANDER_CENTRE, core, GRID } from './scan.js';
 
@@ -18,7 +18,7 @@ export const AXIS_ADVICE =
 const INTENT_ADVICE = 'The intent "add" makes voxels 1, and "remove" makes them 0.';
 
 /** The first answer that was no refusal. */
-const answerOf = ({ edited, second }: Attempt): Answer => (edited.refused && second ? second : edited);
+const answerOf = ({ edited, second }: Attempt): ExerciseAnswer => (edited.refused && second ? second : edited);
 
 export const changeOf = (attempt: Attempt): Mask => difference(attempt.mask, answerOf(attempt).mask);
 
@@ -72,7 +72,7 @@ export function ignoredIntent(attempts: readonly Attempt[], contrary: readonly A
 
 /** The second prompt of an exercise without a mask marks empty background, to be left out. */
 export function negativeTaken(attempts: readonly Attempt[]): string | null {
-  const isMarked = ({ mask }: Answer): boolean => hasOffset(mask, offsetOf(BYSTANDER_CENTRE, GRID.size));
+  const isMarked = ({ mask }: ExerciseAnswer): boolean => hasOffset(mask, offsetOf(BYSTANDER_CENTRE, GRID.size));
   const { next } = attempts.find(({ edited, second }) => second && isMarked(second) && !isMarked(edited)) ?? {};
   return next
     ? `The intent is ignored or reversed: given ${describe(next)}, it added what was marked. ${INTENT_ADVICE}`

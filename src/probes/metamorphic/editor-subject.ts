@@ -16,7 +16,7 @@ import type { Breach, Subject } from './engine.js';
 import type { Findings } from './findings.js';
 import { faultIn, followUpOf, type Fault, type FollowUp, type Source, type Tolerances } from './follow-up.js';
 import { lengthMm, splitIntoParts, type Part } from './parts.js';
-import { ask, editedMask, questionOn, withoutImages, type Answer, type Question } from './question.js';
+import { ask, editedMask, questionOn, withoutImages, type EditAnswer, type Question } from './question.js';
 import type { SourceScene } from './relation.js';
 import type { Remark } from './stored.js';
 import { distanceToSegmentMm } from './vector.js';
@@ -26,7 +26,7 @@ interface EditorProbe extends Trial, Tolerances {
 }
 
 export interface EditorBreach extends Breach, Fault {
-  readonly answer: Answer;
+  readonly answer: EditAnswer;
   readonly log: string;
 }
 
@@ -61,7 +61,7 @@ function partsNear({ interaction: { strokes }, grid }: Question, parts: readonly
 }
 
 /** Many editors that can do without an image still read one that is there, so it takes a trial to know. */
-async function dependsOnImage(trial: Trial, question: Question, answer: Answer): Promise<boolean> {
+async function dependsOnImage(trial: Trial, question: Question, answer: EditAnswer): Promise<boolean> {
   if (!question.image) return false;
   const info = await trial.host.hello();
   if (isFailure(info) || info.needsImage) return true;

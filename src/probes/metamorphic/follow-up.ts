@@ -9,7 +9,7 @@ import { carryInteraction } from './carry-stroke.js';
 import { disagreementWith, expectationOf, type Disagreement, type Expectation } from './disagreement.js';
 import { changedPicture } from './engine.js';
 import { faultAtFace } from './faces.js';
-import { editedMask, type Answer, type Question } from './question.js';
+import { editedMask, type EditAnswer, type Question } from './question.js';
 import type { Change, Family, SourceScene } from './relation.js';
 import { warpMask, type Warp } from './warp.js';
 
@@ -123,7 +123,7 @@ function scored(observed: Mask, { expected }: Expectation, ignored: Mask): Mask 
 }
 
 /** The edited label is looked at first. A neighbour may be wrong by the same share of that label's change. */
-export function faultIn(answer: Answer, followUp: FollowUp, source: Source, limits: Tolerances): Fault | null {
+export function faultIn(answer: EditAnswer, followUp: FollowUp, source: Source, limits: Tolerances): Fault | null {
   const {
     expectations,
     interaction,

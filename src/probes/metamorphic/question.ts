@@ -17,7 +17,7 @@ export interface Question extends Pick<Case, 'grid' | 'fileGrid' | 'image' | 'ch
   readonly interaction: Interaction;
 }
 
-export type Answer = EditedLabels | EditorFailure;
+export type EditAnswer = EditedLabels | EditorFailure;
 
 export const editedMask = ({ masks, label }: Question): Mask => maskOfLabel(masks, label);
 
@@ -53,7 +53,7 @@ export interface Asking extends Pick<HostedEditor, 'host'>, Partial<Pick<HostedE
   readonly key: Pick<TrialKey, 'case' | 'seed'>;
 }
 
-export async function ask({ host, key, options }: Asking, question: Question): Promise<Answer> {
+export async function ask({ host, key, options }: Asking, question: Question): Promise<EditAnswer> {
   const { masks, label, interaction } = question;
   host.takeLog();
   const session = await openCase(host, caseOf(question, key.case), { seed: key.seed, options });

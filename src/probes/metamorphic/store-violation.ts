@@ -19,7 +19,7 @@ import { anyLabel, differingVoxels, mapLabels, withLabel, type LabelMasks } from
 import { isEmpty, maskOfVoxels, voxelCount } from '../../volume/mask.js';
 import type { EditorBreach } from './editor-subject.js';
 import { inFileOrder, type FollowUp, type Source, type Tolerances } from './follow-up.js';
-import { caseOf, withoutImages, type Answer, type Question } from './question.js';
+import { caseOf, withoutImages, type EditAnswer, type Question } from './question.js';
 import { sourceFolder, writeViolation } from './violation-file.js';
 
 /** The trial that a violation comes from. */
@@ -34,7 +34,7 @@ function storeStep(
   origin: Origin,
   question: Question,
   expected: LabelMasks,
-  answer: Answer,
+  answer: EditAnswer,
   log = '',
 ): void {
   const { key, editor, user, settings } = origin;

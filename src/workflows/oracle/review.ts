@@ -9,7 +9,7 @@ import { InputError, messageOf } from '../../base/input-error.js';
 import { onceEach } from '../../cases/problems.js';
 import { given } from '../../cases/source.js';
 import { lostText, lostVerdicts } from '../../oracles/learned/journal.js';
-import { warnOfLost } from '../../oracles/learned/ledger-doubts.js';
+import { warnOfLedger } from '../../oracles/learned/ledger-doubts.js';
 import { entriesOfVersion, entryOf, maskKey, ORACLE, readLedger, sameName } from '../../oracles/learned/ledger.js';
 import type { Entry, Ledger } from '../../oracles/learned/ledger.js';
 import { forgetLost, restoreLost, saveVerdict, verdictBy } from '../../oracles/learned/reviewing.js';
@@ -103,7 +103,7 @@ export async function reviewMasks(ledgerOrRun: string, asked: ReviewOptions = {}
   if (options.lost) FOR_LOST[options.lost](file);
   function currentList(): ReviewList {
     const ledger = readLedger(file);
-    warnOfLost(ledger, warn);
+    warnOfLedger(ledger, warn);
     return listOf(ledger, { ...options, by });
   }
   const masks = currentList().rows.filter(({ due }) => due).length;
