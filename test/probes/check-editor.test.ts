@@ -10,7 +10,7 @@ import type { EditorCheck } from '../../src/probes/check-editor/result.js';
 import type { Voxel } from '../../src/volume/grid.js';
 import { checkEditor } from '../../src/workflows/check-editor.js';
 import { expectRefusal, ROOT, segsim } from '../support/cli.js';
-import { fileWith, moduleEditor, programEditor, pythonEditor } from '../support/editors.js';
+import { fileWith, moduleEditor, pythonEditor } from '../support/editors.js';
 import { hasPython, PYTHON } from '../support/needs.js';
 import { expectToFit } from '../support/schemas.js';
 
@@ -145,7 +145,7 @@ describe('a spacing in reversed order', () => {
     open: (opened) => editor.open({ ...opened, spacing: opened.spacing.toReversed() }),
   });
   /** Paints a box whose half sides, in voxels, follow from the spacing. */
-  const brush = (reachOf: (spacing) => number[], centreOf = (stroke, _opened) => stroke.voxels[0]): Editor => ({
+  const brush = (reachOf: (spacing) => number[], centreOf = (stroke) => stroke.voxels[0]): Editor => ({
     name: 'brush',
     accepts: ['click'],
     open: (opened) => ({
@@ -203,7 +203,7 @@ describe('what an editor says of itself', () => {
     for (const voxel of voxels) mask[xFastest(voxel)] = value;
     return mask;
   }
-  const tool = (says, edit = (mask, it) => paint(mask, it), session = (_opened) => ({})) => ({
+  const tool = (says, edit = (mask, it) => paint(mask, it), session = () => ({})) => ({
     name: 'tool',
     accepts: ['click'],
     ...says,

@@ -1,7 +1,6 @@
 // What `grade` finds, as it returns and prints it.
 import { z } from 'zod';
-
-const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArray<Item>> => z.array(item).readonly();
+import { list } from '../../formats/read-only-list.js';
 
 const check = z.object({ name: z.string(), distance: z.number(), threshold: z.number(), pass: z.boolean() });
 

@@ -1,6 +1,7 @@
 // A model's file, in each version that segsim has written. A released version's schema never changes, so it spells out
 // its names. Runs store a hash of the model as it is read, so an older one must not gain or reorder keys here.
 import { z } from 'zod';
+import { list } from '../../formats/read-only-list.js';
 import { readText, writeWhole } from '../../base/files.js';
 import { InputError, messageOf } from '../../base/input-error.js';
 import { assumeSchema } from '../../cases/schema.js';
@@ -10,7 +11,6 @@ import type { Rule } from './rules.js';
 const FORMAT = 'segsim-oracle';
 const MAX_MODEL_MB = 32;
 
-export const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArray<Item>> => z.array(item).readonly();
 const count = z.int().nonnegative();
 const positive = z.number().positive();
 

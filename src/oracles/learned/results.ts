@@ -1,6 +1,7 @@
 // What judging, a study and the comparison of reviewers find, as they return and print it.
 import { z } from 'zod';
-import { abstentionSchema, agreementSchema, list } from './model-file.js';
+import { list } from '../../formats/read-only-list.js';
+import { abstentionSchema, agreementSchema } from './model-file.js';
 import { FAMILY_NAMES, LEARNER_NAMES, SELECTIONS } from './settings.js';
 import { CONSISTENCIES, VERDICTS } from './verdicts.js';
 

@@ -1,10 +1,9 @@
 // results.json of a metamorphic test. This schema is that of format 1, and never changes.
 import { z } from 'zod';
+import { list } from '../../formats/read-only-list.js';
 import { writeStored } from '../stored-json.js';
 
 const RESULTS_FORMAT = 1;
-
-const list = <Item extends z.ZodType>(item: Item): z.ZodReadonly<z.ZodArray<Item>> => z.array(item).readonly();
 
 const family = z.enum(['exact', 'image', 'object']);
 
