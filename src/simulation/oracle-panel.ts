@@ -1,8 +1,12 @@
+import { memoized } from '../base/collections.js';
 import type { Warn } from '../base/input-error.js';
-import type { Case } from '../cases/case.js';
+import { largest } from '../base/summary-statistics.js';
+import { referenceLabels, type Case } from '../cases/case.js';
 import { textHash } from '../editing/script-hash.js';
 import type { CaseSituation } from '../measures/assess-case.js';
 import { sha256, type OracleRecord } from '../runs/manifest.js';
+import { asOnlyLabel, mapLabels, maskOfLabel, type LabelMasks } from '../volume/label-masks.js';
+import { isEmpty } from '../volume/mask.js';
 import type { Opinion } from './trial-recorder.js';
 
 /** The files of a run's oracles, as absolute paths. A learned one may also be `paper`. */
@@ -17,36 +21,53 @@ export interface OraclePanel {
   against(theCase: Case): (situation: CaseSituation) => Opinion;
 }
 
-export async function loadPanel({ learned, graphic }: OracleFiles, warn: Warn): Promise<OraclePanel> {
-  const records: OracleRecord[] = [];
-  const judges: OraclePanel['against'][] = [];
-  if (learned) {
-    const model = (await import('../oracles/learned/model.js')).readOracle(learned, warn);
-    const { acceptor } = await import('../oracles/learned/consistency.js');
-    records.push({ kind: 'learned', hash: sha256(JSON.stringify(model)) });
-    judges.push(({ reference, grid }) => {
-      const accepts = acceptor(model, reference, grid);
-      return ({ mask }) => ({ accepted: accepts(mask) });
-    });
-  }
-  if (graphic) {
-    const judge = await (await import('../oracles/graphic/judge.js')).loadGraphicJudge(graphic, warn);
-    records.push({ kind: 'graphic', hash: sha256(judge.files.map(textHash).join()), threshold: judge.threshold });
-    judges.push(({ reference, grid }) => {
-      const verdictOn = judge.against(reference, grid);
-      return ({ mask }) => {
-        const { pass, distance } = verdictOn(mask);
-        return { accepted: pass, oracleDistance: distance };
+type Judge = OraclePanel['against'];
+
+/** The masks without their ignored voxels. */
+const scoredMasks = ({ labels, mask }: CaseSituation): LabelMasks =>
+  labels ? mapLabels(labels, (each) => each.mask) : asOnlyLabel(mask);
+
+async function learnedJudge(file: string, warn: Warn): Promise<[OracleRecord, Judge]> {
+  const model = (await import('../oracles/learned/model.js')).readOracle(file, warn);
+  const { acceptor } = await import('../oracles/learned/in-simulation.js');
+  const judge: Judge = (theCase) => {
+    const accepts = acceptor(model, referenceLabels(theCase), theCase.grid);
+    return (situation) => ({ accepted: accepts(scoredMasks(situation)) });
+  };
+  return [{ kind: 'learned', hash: sha256(JSON.stringify(model)) }, judge];
+}
+
+/** In a label map each of the reference's labels has to pass, and the distance is the largest of theirs. */
+async function graphicJudge(file: string, warn: Warn): Promise<[OracleRecord, Judge]> {
+  const oracle = await (await import('../oracles/graphic/judge.js')).loadGraphicJudge(file, warn);
+  const judge: Judge = (theCase) => {
+    const byLabel = [...referenceLabels(theCase)]
+      .filter(([, reference]) => !isEmpty(reference))
+      .map(([label, reference]) => ({ label, gradeOf: memoized(oracle.against(reference, theCase.grid)) }));
+    return (situation) => {
+      const masks = scoredMasks(situation);
+      const grades = byLabel.map(({ label, gradeOf }) => gradeOf(maskOfLabel(masks, label)));
+      return {
+        accepted: grades.every(({ pass }) => pass),
+        oracleDistance: largest(grades.map(({ distance }) => distance)),
       };
-    });
-  }
+    };
+  };
+  return [{ kind: 'graphic', hash: sha256(oracle.files.map(textHash).join()), threshold: oracle.threshold }, judge];
+}
+
+export async function loadPanel({ learned, graphic }: OracleFiles, warn: Warn): Promise<OraclePanel> {
+  const members = [
+    ...(learned ? [await learnedJudge(learned, warn)] : []),
+    ...(graphic ? [await graphicJudge(graphic, warn)] : []),
+  ];
   return {
-    records,
+    records: members.map(([record]) => record),
     against(theCase) {
-      const ready = judges.map((against) => against(theCase));
+      const ready = members.map(([, judge]) => judge(theCase));
       return (situation) =>
         ready
-          .map((judge) => judge(situation))
+          .map((opinionOn) => opinionOn(situation))
           .reduce((all, one) => ({ ...all, ...one, accepted: (all.accepted ?? true) && one.accepted }), {});
     },
   };
