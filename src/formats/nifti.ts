@@ -1,1 +1,0 @@
-export { niftiHeader } from './nifti/write.js';
