@@ -59,7 +59,7 @@ export class Options<Shape extends z.ZodRawShape, const Old extends Respellings<
 /** A caller may build the options up key by key, and pass lists that are read-only. A suite's keys keep their types. */
 type Passed<Input> = {
   [Key in keyof Input]: Key extends keyof SuiteInput
-    ? [Input[Key]] extends [SuiteInput[Key]]
+    ? [Input[Key], SuiteInput[Key]] extends [SuiteInput[Key], Input[Key]]
       ? Input[Key]
       : Frozen<Input[Key]>
     : Frozen<Input[Key]>;
