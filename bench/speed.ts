@@ -1,76 +1,59 @@
-// What a simulated step costs on full clinical grids, beside a peer. docs/speed.md has the method and the figures.
-// node dist/bench/speed.js LARGE_CASE SMALL_CASE PEER_COMMAND…
-// A case is a folder with reference.nii.gz and initial.nii.gz. The peer is given both, and prints its ms per step.
-import { execFileSync } from 'node:child_process';
-import { range } from '../src/base/collections.js';
-import { median } from '../src/base/summary-statistics.js';
+// segsim's speed beside a SciPy peer, with the target for each kind of work. docs/speed.md has the method and figures.
+// node dist/bench/speed.js DATA [PART…]
+// DATA holds the folders fullsize and cases of docs/data.md. SEGSIM_PEER_PYTHON names a Python with SciPy, SimpleITK
+// and edt, and SEGSIM_PYTHON one with NumPy.
+import { join } from 'node:path';
+import { suggest } from '../src/base/input-error.js';
 import { textTable } from '../src/base/text-table.js';
 import type { Case } from '../src/cases/case.js';
 import { loadCase } from '../src/cases/load.js';
-import { growBox, joinBoxes } from '../src/volume/box.js';
-import { fromDense, toDense } from '../src/volume/dense.js';
-import { gridOfBox } from '../src/volume/lattice.js';
-import { boundingBox } from '../src/volume/mask.js';
-import { filesIn, runCommand, simulatorTimesMs } from './timing.js';
+import { pythonStepMs } from './hosting.js';
+import { listingCosts } from './many-labels.js';
+import { coreRow, interruptionRow } from './speed/commands.js';
+import { KINDS, movingRows, raggedRows } from './speed/redrawn.js';
+import { factorText, msText, type Row } from './speed/row.js';
+import { tidyRows } from './speed/tidy.js';
+import { filesIn } from './timing.js';
 
-const ROUNDS = 5;
-const WARMING_TRIALS = 30;
-const CROP_MARGIN = [20, 20, 6] as const;
+const [data, ...asked] = process.argv.slice(2);
+const [kidneys, nodule] = ['kidneys-kits19-00115', 'lung-nodule-lidc0001'].map((name) => join(data, 'fullsize', name));
 
-const [large, small, peer, ...peerArguments] = process.argv.slice(2);
+const caseIn = (folder: string): Promise<Case> =>
+  loadCase({ name: 'case', ...filesIn(folder) }, { warn: console.error });
 
-function peerMs(folder: string): number {
-  const { reference, initial } = filesIn(folder);
-  return Number(execFileSync(peer, [...peerArguments, reference, initial]));
+function labelRow(): Row {
+  const { one, forty } = listingCosts();
+  const [fortyMs, oneMs] = [1000 * forty.seconds, 1000 * one.seconds];
+  return [
+    'listing 40 labels, beside one',
+    msText(fortyMs),
+    msText(oneMs),
+    `${factorText(fortyMs / oneMs)} the cost`,
+    '2× at most',
+  ];
 }
 
-function cropped(theCase: Case): Case {
-  const boxes = [theCase.reference, theCase.initial].map(boundingBox).filter((box) => box !== null);
-  const box = growBox(joinBoxes(boxes), CROP_MARGIN, theCase.grid.size);
-  const [reference, initial] = [theCase.reference, theCase.initial].map((mask) =>
-    fromDense(toDense(mask, box), box.size),
-  );
-  return { ...theCase, grid: gridOfBox(theCase.grid, box), reference, initial };
+const kinds = Object.keys(KINDS) as (keyof typeof KINDS)[];
+
+const PARTS: Record<string, () => Iterable<Row> | Promise<Row[]>> = {
+  tidy: () => tidyRows(filesIn(kidneys)),
+  moving: async () => movingRows(await caseIn(kidneys)),
+  ragged: () => kinds.flatMap((kind) => raggedRows(kind, [256, 256, 160], 3)),
+  large: () => (['noisy', 'inverted'] as const).flatMap((kind) => raggedRows(kind, [512, 512, 300], 2)),
+  labels: () => [labelRow()],
+  hosting: async () => [
+    ['hosting a Python editor, median step', msText(await pythonStepMs(await caseIn(nodule))), '', '', '10 ms'],
+  ],
+  cores: () => [coreRow(join(data, 'cases'))],
+  interruption: async () => [await interruptionRow()],
+};
+
+const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) throw new Error(`There is no part "${unknown}". ${suggest(unknown, Object.keys(PARTS))}`);
+
+const rows: Row[] = [];
+for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
+  console.error(`Measuring ${name}.`);
+  rows.push(...(await PARTS[name]()));
 }
-
-/** The cases take turns, so that they meet the same compiled code and the same load. The first half is not counted. */
-async function warmMs(cases: readonly Case[], user: string): Promise<number[]> {
-  const trials = await simulatorTimesMs(
-    range(2 * WARMING_TRIALS).flatMap(() => cases),
-    user,
-  );
-  const counted = trials.slice(trials.length / 2);
-  return cases.map((_, turn) => median(counted.filter((_, trial) => trial % cases.length === turn).flat()));
-}
-
-const rows: string[][] = [];
-const addRow = (what: string, oursMs: number, theirsMs: number, note: string): number =>
-  rows.push([what, oursMs.toFixed(2), theirsMs.toFixed(2), `${(theirsMs / oursMs).toFixed(1)}×`, note]);
-
-const SETUPS = [
-  ['volume', 'slice-only'],
-  ['distance', 'slice-only'],
-  ['volume', 'variational'],
-  ['distance', 'variational'],
-];
-// The peer runs in every round, since a shared machine's speed drifts.
-const rounds = range(ROUNDS).map(() => ({
-  peerMs: peerMs(large),
-  runs: SETUPS.map(([user, editor]) => runCommand(filesIn(large), ['--user', user, '--editor', editor])),
-}));
-const largePeerMs = median(rounds.map((round) => round.peerMs));
-for (const [index, [user, editor]] of SETUPS.entries()) {
-  const runs = rounds.map((round) => round.runs[index]);
-  const peakMb = Math.max(...runs.map((run) => run.peakMb));
-  const stepMs = median(runs.map((run) => median(run.stepsMs)));
-  addRow(`large, ${user}, ${editor}`, stepMs, largePeerMs, `peak ${peakMb.toFixed(0)} MB`);
-}
-
-const smallPeerMs = median(range(ROUNDS).map(() => peerMs(small)));
-const smallCase = await loadCase({ name: 'small', ...filesIn(small) }, { warn: console.error });
-for (const user of ['volume', 'distance']) {
-  const [fullMs, croppedMs] = await warmMs([smallCase, cropped(smallCase)], user);
-  addRow(`small, warm, ${user}`, fullMs, smallPeerMs, `${(fullMs / croppedMs).toFixed(2)}× the cropped case`);
-}
-
-console.log(textTable(['median step', 'segsim, ms', 'peer, ms', 'faster by', ''], rows));
+console.log(textTable(['work', 'segsim', 'peer', 'gain', 'target'], rows));

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { packageFile } from '../base/package.js';
+import { explainThreadError } from '../pool/thread-error.js';
 import { EXIT } from './output.js';
 
 export const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
@@ -60,7 +61,9 @@ export function superviseWork(): Promise<number> {
     farewell = message.farewell ?? farewell;
     if (message.print) process[message.print[0]].write(message.print[1]);
   });
-  return new Promise((resolve, reject) => thread.on('exit', resolve).on('error', reject));
+  return new Promise((resolve, reject) =>
+    thread.on('exit', resolve).on('error', (error) => reject(explainThreadError(error))),
+  );
 }
 
 /** On the work's thread: prints through the main thread, in order, and as if on its terminal. */

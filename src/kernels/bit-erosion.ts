@@ -8,7 +8,7 @@ export function betweenEnds(ends: number, isInside: number): number {
   bits ^= bits << 2;
   bits ^= bits << 4;
   bits ^= bits << 8;
-  return bits ^ (bits << 16) ^ -isInside;
+  return bits ^ (bits << 16) ^ (-isInside | 0);
 }
 
 export const lowestBit = (bits: number): number => 31 - Math.clz32(bits & (-bits | 0));

@@ -78,22 +78,16 @@ function joinNeighbours(
   from: number,
   shift: number,
 ): void {
-  // The pairs are listed without a branch, which noise would defeat, and joined afterwards.
-  const pairs = scratchRuns(2 * (end - from) + 2);
-  let length = 0;
-  for (let i = first, j = from; i < end; ) {
+  for (let i = first, j = from; i < end; i += 2) {
+    const start = runs[i] - shift;
     const stop = runs[i + 1] - shift;
-    pairs[length] = i >> 1;
-    pairs[length + 1] = j >> 1;
-    length += (((runs[j] - stop) & (runs[i] - shift - runs[j + 1])) >>> 31) << 1;
-    const isBehind = ((runs[j + 1] - stop) >>> 31) << 1;
-    j += isBehind;
-    i += 2 - isBehind;
-  }
-  for (let pair = 0; pair < length; pair += 2) {
-    const a = rootOf(parent, pairs[pair]);
-    const b = rootOf(parent, pairs[pair + 1]);
-    parent[a] = parent[b] = b + ((a - b) & ((a - b) >> 31));
+    while (runs[j + 1] <= start) j += 2;
+    if (runs[j] >= stop) continue;
+    let root = rootOf(parent, i >> 1);
+    for (let k = j; runs[k] < stop; k += 2) {
+      const other = rootOf(parent, k >> 1);
+      root = parent[root] = parent[other] = Math.min(root, other);
+    }
   }
 }
 
@@ -106,6 +100,7 @@ export function rootOf(parent: Int32Array, run: number): number {
 export function labelsOfForest({ runs }: Mask, parent: Int32Array): RunLabels {
   let count = 0;
   for (let run = 0; run < parent.length; run++) {
+    // A root takes the next label, and any other run that of its parent. Noise would defeat a branch here.
     const above = parent[run];
     parent[run] = count;
     parent[run] = parent[above];

@@ -2,7 +2,7 @@
 // is cheaper. Both ways give the same bits.
 import { lazy } from '../base/collections.js';
 import { growBox, joinBoxes, wholeBox, type Box } from '../volume/box.js';
-import { voxelsIn, type SpacingMm } from '../volume/grid.js';
+import { voxelsIn, type GridSize, type SpacingMm } from '../volume/grid.js';
 import { boundingBox, slab, voxelCount, type Mask } from '../volume/mask.js';
 import { NearestVoxel } from './nearest.js';
 import { SliceTransform } from './slice-transform.js';
@@ -74,26 +74,30 @@ export class DistanceField {
   /** Gives the distance from each voxel of `from` in turn. With `keepsTables`, later calls near these voxels are quick. */
   measure(from: Mask, sink: DistanceSink, keepsTables = false): void {
     const area = from.size[0] * from.size[1];
-    let [values, spare] = [new Float64Array(0), new Float64Array(0)];
+    let values = new Float64Array(0);
     for (let i = 0; i < from.runs.length;) {
       const z = Math.floor(from.runs[i] / area);
       const part = slab(from, z, z);
       const [box, count] = [boundingBox(part) ?? wholeBox(from.size), voxelCount(part)];
       i += part.runs.length;
       if (values.length < count) values = new Float64Array(2 * count);
-      let table = this.tables.get(z);
+      const table = this.tables.get(z);
       if (table && covers(table.box, box)) lookUp(part, table, values);
       else if (!this.search(part, box, count, values)) {
         this.rowsSpent[z] = 0;
-        const wanted = keepsTables ? growBox(joinBoxes([box, table?.box ?? box]), MARGIN, from.size) : box;
-        if (!keepsTables && spare.length === 0) spare = new Float64Array(area);
-        table = { box: wanted, squared: keepsTables ? new Float64Array(voxelsIn(wanted.size)) : spare };
-        this.transform().write(wanted, table.squared);
-        if (keepsTables) keep(table, this.tables);
-        lookUp(part, table, values);
+        if (keepsTables) lookUp(part, this.newTable(box, from.size), values);
+        else this.transform().writeFor(part, box, values);
       }
       sink(values.subarray(0, count));
     }
+  }
+
+  private newTable(needed: Box, size: GridSize): Table {
+    const box = growBox(joinBoxes([needed, this.tables.get(needed.start[2])?.box ?? needed]), MARGIN, size);
+    const table = { box, squared: new Float64Array(voxelsIn(box.size)) };
+    this.transform().write(box, table.squared);
+    keep(table, this.tables);
+    return table;
   }
 
   /** Searches from the `count` voxels of one slice. It gives up, and returns false, where a transform would be quicker. */

@@ -12,6 +12,8 @@ export class Envelope {
   /** Each parabola's value at voxel 0, in squared voxels. The envelope is the lower hull of these over the apexes. */
   private readonly lifted: Float64Array;
   private top = -1;
+  /** The parabola that was lowest at the latest voxel. */
+  private lowest = 0;
 
   constructor(
     mostParabolas: number,
@@ -42,19 +44,23 @@ export class Envelope {
     }
     height[top + 1] = Infinity;
     this.top = top;
+    this.lowest = 0;
   }
 
-  /** Writes its values at the voxels from `first` up to `end`, starting at `out[at]`. Without a parabola, nothing. */
+  /**
+   * Writes its values at the voxels from `first` up to `end`, starting at `out[at]`; without a parabola, nothing. A
+   * further call has to begin at a later voxel.
+   */
   write(first: number, end: number, out: Float64Array, at: number, stride: number): void {
     const { apex, height, spacingMm } = this;
     if (this.top < 0) return;
     // The next parabola gains at least twice this at each voxel, so once it is this near, the last is done with.
     const nearMm2 = 0.5 * spacingMm * spacingMm;
-    let k = 0;
-    let ownApex = apex[0];
-    let ownHeight = height[0];
-    let nextApex = apex[1];
-    let nextHeight = height[1];
+    let k = this.lowest;
+    let ownApex = apex[k];
+    let ownHeight = height[k];
+    let nextApex = apex[k + 1];
+    let nextHeight = height[k + 1];
     for (let i = first; i < end; i++, at += stride) {
       let own = square((i - ownApex) * spacingMm) + ownHeight;
       let least = own;
@@ -67,6 +73,7 @@ export class Envelope {
       }
       out[at] = least;
     }
+    this.lowest = k;
   }
 }
 

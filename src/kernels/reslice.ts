@@ -11,7 +11,7 @@ export function reslice(mask: Mask, view: View): Mask {
 /** The runs stay whole; a stable counting sort by y puts their rows in order. */
 function coronalRuns({ size: [nx, ny, nz], runs }: Mask): Int32Array {
   const next = new Int32Array(ny + 1);
-  for (let i = 0; i < runs.length; ) {
+  for (let i = 0; i < runs.length;) {
     const row = (runs[i] / nx) | 0;
     const first = i;
     while (i < runs.length && runs[i] < (row + 1) * nx) i += 2;
@@ -19,7 +19,7 @@ function coronalRuns({ size: [nx, ny, nz], runs }: Mask): Int32Array {
   }
   for (let y = 0; y < ny; y++) next[y + 1] += next[y];
   const out = new Int32Array(runs.length);
-  for (let i = 0; i < runs.length; ) {
+  for (let i = 0; i < runs.length;) {
     const row = (runs[i] / nx) | 0;
     const y = row % ny;
     const shift = nx * (((row / ny) | 0) + nz * y - row);
@@ -46,39 +46,38 @@ function sagittalRuns(mask: Mask): Int32Array {
 /** For each face across y between the mask and its outside, advances `next[x]`, and writes it there if `out` is given. */
 function sortFaces({ size: [nx, ny, nz], runs }: Mask, next: Int32Array, out: Int32Array | null): void {
   // A bit for each end of a run in a row or in the row before it. Between such bits, the two rows differ.
-  const ends = new Int32Array((nx >> 5) + 1);
-  function markEnds(first: number, row: number): number {
-    let i = first;
+  let [ends, laterEnds] = [new Int32Array((nx >> 5) + 1), new Int32Array((nx >> 5) + 1)];
+  let row = -1;
+  for (let i = 0; i < runs.length;) {
+    const before = row;
+    row = (runs[i] / nx) | 0;
+    if (row !== before + 1 || row % ny === 0) writeFaces(ends, before + 1, ny * nz, next, out);
     for (const rowStart = row * nx; i < runs.length && runs[i] < rowStart + nx; i += 2) {
       const start = runs[i] - rowStart;
       const end = runs[i + 1] - rowStart;
-      ends[start >> 5] ^= 1 << start;
-      ends[end >> 5] ^= 1 << end;
+      laterEnds[start >> 5] ^= 1 << start;
+      laterEnds[end >> 5] ^= 1 << end;
     }
-    return i;
+    for (let word = 0; word < ends.length; word++) ends[word] ^= laterEnds[word];
+    writeFaces(ends, row, ny * nz, next, out);
+    const cleared = ends;
+    ends = laterEnds;
+    laterEnds = cleared;
   }
-  function writeFaces(row: number): void {
-    for (let word = 0, carry = 0; word < ends.length; word++) {
-      let bits = ends[word];
-      if ((bits | carry) === 0) continue;
-      ends[word] = 0;
-      bits = betweenEnds(bits, carry);
-      carry = bits >>> 31;
-      for (; bits !== 0; bits &= (bits - 1) | 0) {
-        const x = 32 * word + lowestBit(bits);
-        const at = next[x]++;
-        if (out) out[at] = row + ny * nz * x;
-      }
+  writeFaces(ends, row + 1, ny * nz, next, out);
+}
+
+/** Writes the faces before one row, and clears `ends`. */
+function writeFaces(ends: Int32Array, row: number, rows: number, next: Int32Array, out: Int32Array | null): void {
+  for (let word = 0, carry = 0; word < ends.length; word++) {
+    if ((ends[word] | carry) === 0) continue;
+    let bits = betweenEnds(ends[word], carry);
+    carry = bits >>> 31;
+    ends[word] = 0;
+    for (; bits !== 0; bits &= (bits - 1) | 0) {
+      const x = 32 * word + lowestBit(bits);
+      const at = next[x]++;
+      if (out !== null) out[at] = row + rows * x;
     }
-  }
-  for (let first = 0, row = -1; first < runs.length; ) {
-    const before = row;
-    row = (runs[first] / nx) | 0;
-    if (row !== before + 1 || row % ny === 0) writeFaces(before + 1);
-    const end = markEnds(first, row);
-    writeFaces(row);
-    markEnds(first, row);
-    first = end;
-    if (first === runs.length) writeFaces(row + 1);
   }
 }

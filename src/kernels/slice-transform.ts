@@ -3,6 +3,9 @@ import type { SpacingMm } from '../volume/grid.js';
 import { forEachVoxel, type Mask } from '../volume/mask.js';
 import { Envelope } from './envelope.js';
 
+/** For up to this many voxels of a row, a look at every plane is quicker than an envelope. */
+const FEW_VOXELS = 4;
+
 /**
  * The exact distance transform of a mask, for any rectangle of any slice across z. It keeps the mask as columns along
  * z, so its memory follows the mask and not the grid. A rectangle costs O(columns + its height × the mask's width).
@@ -58,19 +61,58 @@ export class SliceTransform {
   }
 
   /** Writes the squared distances in mm² from the voxels of a box that is one slice thick, x fastest. */
-  write({ start: [x0, y0, z], size: [width, height] }: Box, out: Float64Array): void {
-    const { planeX, planeStarts, columnY, alongZ, alongY, alongX } = this;
-    const planes = planeX.length;
+  write(box: Box, out: Float64Array): void {
+    const [x0, width, height] = [box.start[0], box.size[0], box.size[1]];
+    this.transformPlanes(box);
+    for (let row = 0; row < height; row++) {
+      this.alongX.set(this.planeX, 0, this.inPlanes, row * this.planeX.length, this.planeX.length);
+      this.alongX.write(x0, x0 + width, out, row * width, 1);
+    }
+  }
+
+  /** The same for only some voxels of such a box, one after the other. */
+  writeFor({ size, runs }: Mask, box: Box, out: Float64Array): void {
+    const { planeX, alongX } = this;
+    const nx = size[0];
+    const firstRow = box.start[1] + size[1] * box.start[2];
+    this.transformPlanes(box);
+    for (let i = 0, at = 0; i < runs.length;) {
+      const row = (runs[i] / nx) | 0;
+      const inPlanes = (row - firstRow) * planeX.length;
+      let [end, voxels] = [i, 0];
+      for (; end < runs.length && runs[end] < (row + 1) * nx; end += 2) voxels += runs[end + 1] - runs[end];
+      if (voxels > FEW_VOXELS) alongX.set(planeX, 0, this.inPlanes, inPlanes, planeX.length);
+      for (; i < end; i += 2) {
+        const first = runs[i] - row * nx;
+        const length = runs[i + 1] - runs[i];
+        if (voxels > FEW_VOXELS) alongX.write(first, first + length, out, at, 1);
+        else for (let x = 0; x < length; x++) out[at + x] = this.leastOverPlanes(first + x, inPlanes);
+        at += length;
+      }
+    }
+  }
+
+  private leastOverPlanes(x: number, at: number): number {
+    const { planeX, inPlanes } = this;
+    const spacingMm = this.spacingMm[0];
+    let least = Infinity;
+    for (let plane = 0; plane < planeX.length; plane++) {
+      const mm = (x - planeX[plane]) * spacingMm;
+      const squared = mm * mm + inPlanes[at + plane];
+      if (squared < least) least = squared;
+    }
+    return least;
+  }
+
+  private transformPlanes({ start: [, y0, z], size: [, height] }: Box): void {
+    const { planeStarts, columnY, alongZ, alongY } = this;
+    const planes = this.planeX.length;
     if (this.inPlanes.length < planes * height) this.inPlanes = new Float64Array(planes * height);
     this.moveTo(z);
     for (let plane = 0; plane < planes; plane++) {
       const first = planeStarts[plane];
       alongY.set(columnY, first, alongZ, first, planeStarts[plane + 1] - first);
       alongY.write(y0, y0 + height, this.inPlanes, plane, planes);
-    }
-    for (let row = 0; row < height; row++) {
-      alongX.set(planeX, 0, this.inPlanes, row * planes, planes);
-      alongX.write(x0, x0 + width, out, row * width, 1);
     }
   }
 

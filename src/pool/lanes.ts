@@ -4,6 +4,7 @@ import { InputError, type InputProblem } from '../base/input-error.js';
 import { packageFile } from '../base/package.js';
 import type { Timeouts } from '../editing/host.js';
 import type { Hosts } from '../editing/hosts.js';
+import { explainThreadError } from './thread-error.js';
 
 /** What is done for each job. Its arguments and result travel between threads, so they are plain data. */
 export interface Work<Shared, Task, Result> {
@@ -54,7 +55,7 @@ export function threadLane<Shared, Task, Result>(
   thread.on('message', (message: ThreadAnswer<Result> | { warning: string }) =>
     'warning' in message ? warn(message.warning) : receive(message),
   );
-  thread.on('error', (error) => (death = { error }));
+  thread.on('error', (error) => (death = { error: explainThreadError(error) }));
   const ended = new Promise<void>((resolve) =>
     thread.once('exit', (code) => {
       receive((death ??= { error: new Error(`A thread ended with code ${code} before its job was done.`) }));

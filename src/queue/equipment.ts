@@ -2,11 +2,14 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { onFile } from '../base/files.js';
-import { InputError, type Warn } from '../base/input-error.js';
+import { InputError, quiet, type Warn } from '../base/input-error.js';
+import type { Case } from '../cases/case.js';
+import { RecentFiles } from '../cases/recent-files.js';
 import { given } from '../cases/source.js';
 import type { EditorInfo, EditorLaunch } from '../editing/host.js';
 import { resolveEditor } from '../editing/spec.js';
 import { scriptHash, textHash } from '../editing/script-hash.js';
+import type { CaseRecord } from '../runs/manifest.js';
 import { reloadCase } from '../runs/reload.js';
 import { scriptsHash } from '../user/script.js';
 import type { OracleFiles } from '../simulation/oracle-panel.js';
@@ -24,6 +27,7 @@ export class Equipment {
   private readonly scripts: ReadonlyMap<PlannedEditor, string | undefined>;
   private readonly filesByHash: ReadonlyMap<string, string>;
   private readonly versions = new Map<string, string | null>();
+  private recent = new RecentFiles();
   /** The latest cases, oldest first. */
   private readonly stages = new Map<string, Promise<Stage>>();
 
@@ -85,10 +89,17 @@ export class Equipment {
     throw new InputError({ problem, remedy: 'Start the worker again with --allow PATH.' });
   }
 
+  /** The labels of one scan share one reading of its files. One that no longer fits the run is read again. */
+  private load(record: CaseRecord): Promise<Case> {
+    return reloadCase(record, quiet, record.source, this.recent).catch(() =>
+      reloadCase(record, quiet, record.source, (this.recent = new RecentFiles())),
+    );
+  }
+
   /** Each editor's queue goes through the cases at its own pace, so a case is kept for each, and one more. */
   private stageOf({ theCase: record }: TrialJob, oracles: OracleFiles): Promise<Stage> {
     const key = JSON.stringify([record, oracles]);
-    const stage = this.stages.get(key) ?? reloadCase(record, () => {}).then((theCase) => ({ theCase, oracles }));
+    const stage = this.stages.get(key) ?? this.load(record).then((theCase) => ({ theCase, oracles }));
     this.stages.delete(key);
     this.stages.set(key, stage);
     stage.catch(() => this.stages.delete(key));

@@ -8,9 +8,8 @@ import { InputError, messageOf, type Warn } from '../base/input-error.js';
 import { onceEach } from '../cases/problems.js';
 import type { Hosts } from '../editing/hosts.js';
 import type { PlannedEditor } from '../suites/plan-editors.js';
-import { jobsAtOnce, Pool } from '../pool/pool.js';
-import type { Read } from '../schemas/options.js';
-import type { workerOptions } from '../schemas/worker.js';
+import { jobsAtOnce, Pool, type PoolOptions } from '../pool/pool.js';
+import type { Progress } from '../execution/run-writer.js';
 import { TRIAL_WORK } from '../execution/trial-work.js';
 import { interruption, whileConnected, type Connection } from './connection.js';
 import type { Equipment } from './equipment.js';
@@ -19,7 +18,13 @@ import { beat, signOff, SILENCE_MS, startHeartbeat } from './presence.js';
 import { isServerReply, refusalOf } from './server.js';
 import { upgradedJob } from './stored/upgrade.js';
 
-export interface ServeOptions extends Read<typeof workerOptions> {
+export interface ServeOptions extends PoolOptions {
+  /** The server's URL. */
+  readonly queue: string;
+  /** In seconds. */
+  readonly idle?: number;
+  readonly onReady?: (editors: readonly string[]) => void;
+  readonly onTrial?: (trial: Progress['trial']) => void;
   readonly warn: Warn;
   /** The warnings about the editors so far, which go to the runs too. */
   readonly warnings: readonly string[];

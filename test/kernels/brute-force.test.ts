@@ -53,7 +53,9 @@ test.each([
     expect(voxelsOf(boundary(mask, reach))).toEqual(slowBoundary(mask, [...axes]));
     // Many empty slices above it make the mask tidy, so that its runs are merged.
     const padded = boundary({ ...mask, size: [size[0], size[1], size[2] > 1 ? 1000 : 1] }, reach);
-    expect([padded.runs, erodedByBits(mask, reach === 'volume', 'boundary').runs]).toEqual(Array(2).fill(boundary(mask, reach).runs));
+    expect([padded.runs, erodedByBits(mask, reach === 'volume', 'boundary').runs]).toEqual(
+      Array(2).fill(boundary(mask, reach).runs),
+    );
     const expected = slowComponents(voxelsOf(mask), [...axes]).map((voxels) => {
       const part = maskOfVoxels(voxels, size);
       return { ...part, voxels: voxels.length, boundaryVoxels: slowBoundary(part, [...axes]).length };
@@ -96,12 +98,21 @@ test('all three ways to a distance give the same bits, and equal a search of all
       return !found.every((squared) => squared === found[0] && near(Math.sqrt(squared), expected));
     });
     expect(wrong).toEqual([]);
+    const [z, some] = [size[2] >> 1, slab(other, size[2] >> 1, size[2] >> 1)];
+    const ofSome = new Float64Array(voxelsOf(some).length).fill(Infinity);
+    slices.writeFor(some, { start: [0, 0, z], size: [size[0], size[1], 1] }, ofSome);
+    expect([...ofSome]).toEqual(voxelsOf(some).map((voxel) => transform[offsetOf(voxel, size)]));
     const farthest = Math.max(1.5, ...voxelsOf(other).map((voxel) => slowDistanceMm(voxel, voxels, spacingMm)));
     expect(near(largestDistanceMm(other, nearest, 1.5), farthest)).toBe(true);
   }, 2));
 
 test('boundaries, differences and reslicing hold for ragged and tidy rows of more than 32 voxels', () => {
-  for (const size of [[31, 3, 2], [32, 1, 3], [64, 4, 2], [97, 3, 3]] as const) {
+  for (const size of [
+    [31, 3, 2],
+    [32, 1, 3],
+    [64, 4, 2],
+    [97, 3, 3],
+  ] as const) {
     const mask = maskWhere(size, ([x, y, z]) => (y + z) % 3 === 0 || (x * x + 7 * y + z) % 11 < 5);
     const tidy = maskWhere(size, ([x, y]) => x >= y);
     for (const each of [mask, tidy]) expect(voxelsOf(erodedByBits(each, true, 'boundary'))).toEqual(slowBoundary(each));
