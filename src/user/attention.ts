@@ -5,6 +5,7 @@ import { intersect } from '../volume/mask-algebra.js';
 import { voxelCount } from '../volume/mask.js';
 import type { View } from '../volume/view.js';
 import { TriedErrors } from './choose-error.js';
+import type { Attempt } from './user.js';
 
 /** An error counts as solved once no more than this share of its voxels is still wrong. */
 const SOLVED_SHARE = 0.1;
@@ -38,6 +39,14 @@ export class Attention {
     this.tried.add(error);
     this.triedIn[view].add(error);
     if (this.isPersistent) this.pursued ??= error;
+  }
+
+  /** Takes in attempts as if it had made them. */
+  recall(attempts: readonly Attempt[]): void {
+    for (const { error, errors, view } of attempts) {
+      if (!this.remainsOf(errors).includes(error)) this.pursued = undefined;
+      this.note(error, view);
+    }
   }
 
   private remainsOf(errors: readonly MaskError[]): MaskError[] {

@@ -2,9 +2,9 @@ import { components } from '../kernels/components.js';
 import { squaredDistanceTransform } from '../kernels/distance-transform.js';
 import { growBox, wholeBox } from '../volume/box.js';
 import { fromDense, toDense } from '../volume/dense.js';
-import type { SpacingMm, Voxel } from '../volume/grid.js';
+import { isOnGrid, type SpacingMm, type Voxel } from '../volume/grid.js';
 import { boundingBox, type Mask } from '../volume/mask.js';
-import { inViewOrder, voxelInSlice } from '../volume/view.js';
+import { inViewOrder, pixelOf, voxelInSlice } from '../volume/view.js';
 import type { Piece } from './pieces.js';
 
 /** The part of a slice around a piece, with a margin of one pixel. A cell is a pixel's place in its flat arrays. */
@@ -16,19 +16,30 @@ export interface Canvas {
   /** The current mask, which is 0 off the grid. */
   readonly inMask: Uint8Array;
   voxelOf(cell: number): Voxel;
+  /** -1 for a voxel of the slice that lies off the canvas. */
+  cellOf(voxel: Voxel): number;
+  /** The margin may lie off the grid. */
+  isOnGrid(cell: number): boolean;
 }
 
 export function canvasAround({ view, slice, pixels }: Piece, mask: Mask, spacingMm: SpacingMm): Canvas {
   const box = growBox(boundingBox(pixels) ?? wholeBox(pixels.size), [1, 1, 0]);
   const [[u0, v0], [width, height]] = [box.start, box.size];
   const [nx, ny, nz] = voxelInSlice([width, height], view, 1);
+  const voxelOf = (cell: number): Voxel =>
+    voxelInSlice([u0 + (cell % width), v0 + Math.floor(cell / width)], view, slice);
   return {
     width,
     height,
     spacingMm: inViewOrder(spacingMm, view),
     inPiece: toDense(pixels, box),
     inMask: toDense(mask, { start: voxelInSlice([u0, v0], view, slice), size: [nx, ny, nz] }),
-    voxelOf: (cell) => voxelInSlice([u0 + (cell % width), v0 + Math.floor(cell / width)], view, slice),
+    voxelOf,
+    cellOf(voxel) {
+      const [u, v] = [pixelOf(voxel, view)[0] - u0, pixelOf(voxel, view)[1] - v0];
+      return u < 0 || v < 0 || u >= width || v >= height ? -1 : u + width * v;
+    },
+    isOnGrid: (cell) => isOnGrid(voxelOf(cell), mask.size),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Random } from '../base/random.js';
+import { sum } from '../base/summary-statistics.js';
 import type { Gesture, SliceGesture } from '../editing/contract.js';
 import type { CaseSituation } from '../measures/assess-case.js';
 import type { Situation } from '../measures/assess.js';
@@ -16,7 +17,7 @@ import { openingPlayer } from './opening.js';
 import { errorInView, type ErrorInView, type Piece } from './pieces.js';
 import { shortlist, type Rated, type Weights } from './rating.js';
 import type { Drawing } from './sketch.js';
-import type { Move, Player, Reasons, User } from './user.js';
+import type { Attempt, Move, Player, Reasons, User } from './user.js';
 
 /** What every part may look at. */
 export interface Turn {
@@ -34,6 +35,8 @@ export interface UserParts {
   rateSlices(views: readonly ErrorInView[], error: MaskError, turn: Turn): Rated<Piece>[];
   draw(aim: Aim<SliceGesture>, piece: Piece, turn: Turn): Drawing;
   readonly gestures: readonly Gesture[];
+  /** How often it makes each; by default equally often. */
+  readonly gestureShares?: Partial<Record<Gesture, number>>;
   /** The gesture with which it opens a trial, on the whole object. */
   readonly first?: Gesture | null;
   /** Chooses only among the errors of the label with the lowest Dice. */
@@ -45,6 +48,8 @@ export interface UserParts {
   readonly persistent: boolean;
   /** Takes back a step that lowered the Jaccard index. */
   readonly cautious: boolean;
+  /** The chance that it does so; by default 1. */
+  readonly undoChance?: number;
   readonly weights: Weights;
   /** The views that the user looks at. */
   readonly views: readonly View[];
@@ -54,22 +59,24 @@ export function composeUser(parts: UserParts): User {
   return {
     gestures: parts.gestures,
     first: parts.first,
-    start({ random, accepts }) {
+    start({ random, accepts, earlier = [] }) {
       const gestures = parts.gestures.filter((kind) => accepts.includes(kind));
       const own = { ...parts, gestures: gestures.length > 0 ? gestures : parts.gestures };
-      const after = (steps: number): Player => playerOf(own, random, steps);
+      const after = (steps: number): Player => playerOf(own, random, steps, earlier);
       return parts.first ? openingPlayer(parts.first, parts, random, after) : after(0);
     },
   };
 }
 
-function playerOf(parts: UserParts, random: Random, stepsBefore: number): Player {
+function playerOf(parts: UserParts, random: Random, stepsBefore: number, earlier: readonly Attempt[]): Player {
   const { weights } = parts;
   const attention = new Attention(parts.persistent);
+  attention.recall(earlier);
   // Only a cautious user keeps the situation, which may hold millions of errors.
   let last: { readonly step: number; readonly view: View; readonly situation: CaseSituation | null } | undefined;
   return (current) => {
-    const fallback = last?.situation && isWorse(current, last.situation) ? last.situation : null;
+    const fallback =
+      last?.situation && isWorse(current, last.situation) && undoes(parts, random) ? last.situation : null;
     const situation = fallback ?? current;
     const turn = { situation, step: (last?.step ?? stepsBefore) + 1, weights, random };
     const views = usableViews(situation.grid, parts.views);
@@ -82,7 +89,8 @@ function playerOf(parts: UserParts, random: Random, stepsBefore: number): Player
     const onLabel = { ...turn, situation: situationOf(error, situation) };
 
     const inViews = attention.untriedViews(error, views).map((view) => errorInView(error, view));
-    const slices = shortlist(rewardView(parts.rateSlices(inViews, error, onLabel), last?.view, weights.viewReward));
+    const lastView = (last ?? earlier.at(-1))?.view;
+    const slices = shortlist(rewardView(parts.rateSlices(inViews, error, onLabel), lastView, weights.viewReward));
     const best = slices[0].item;
     const piece = parts.slip > 0 && random.uniform() < parts.slip ? pieceBeside(best, inViews, random) : best;
 
@@ -94,6 +102,16 @@ function playerOf(parts: UserParts, random: Random, stepsBefore: number): Player
 
 const isWorse = (now: Situation, before: Situation): boolean =>
   (now.measures.jaccard ?? 0) < (before.measures.jaccard ?? 0);
+
+const undoes = ({ cautious, undoChance }: UserParts, random: Random): boolean =>
+  cautious && (undoChance === undefined || random.uniform() < undoChance);
+
+function someGesture({ gestures, gestureShares }: UserParts, random: Random): Gesture {
+  if (!gestureShares) return random.pick(gestures);
+  const shares = gestures.map((kind) => gestureShares[kind] ?? 0);
+  let left = random.uniform(0, sum(shares));
+  return gestures.find((_, i) => (left -= shares[i]) < 0) ?? gestures[0];
+}
 
 /** The error's piece in the slice above or below, where it has one. */
 function pieceBeside(best: Piece, inViews: readonly ErrorInView[], random: Random): Piece {
@@ -107,7 +125,7 @@ function strokeOn(piece: Piece, error: MaskError, parts: UserParts, turn: Turn):
   const { random, situation } = turn;
   const { intent, label, voxels: errorVoxels } = error;
   const aimedAt = { errorVoxels, ...(label !== undefined && { label }) };
-  const kind = random.pick(parts.gestures);
+  const kind = someGesture(parts, random);
   if (kind === 'box3d') {
     const box = boundingBox(error) ?? wholeBox(error.size);
     return { interaction: box3d({ box, intent }, parts.hand, situation.grid, random), ...aimedAt };

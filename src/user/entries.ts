@@ -4,12 +4,15 @@ import { isModulePath } from '../base/files.js';
 import { InputError } from '../base/input-error.js';
 import { given } from '../cases/source.js';
 import { textHash } from '../editing/script-hash.js';
+import { readYaml } from '../formats/yaml.js';
 import { settingsOfModule } from './module.js';
 import { resolveUser, type UserDefaults, type UserSpec } from './named.js';
-import { MAX_INACCURACY_MM, type UserEntry, type UserSettings } from './schema.js';
+import { MAX_INACCURACY_MM, settingsSchema, type UserEntry, type UserSettings } from './schema.js';
 import { scriptsHash } from './script.js';
 
 type Entry = Exclude<UserEntry, string>;
+
+export const USER_FILE_ENDING = /\.ya?ml$/i;
 
 function inaccuracyIn(text: string, entry: string): number {
   const mm = /^\s*(\d+\.?\d*|\.\d+)\s*(mm)?\s*$/i.test(text) ? parseFloat(text) : NaN;
@@ -18,12 +21,18 @@ function inaccuracyIn(text: string, entry: string): number {
   throw new InputError({ problem: `in the user "${entry}", "${text}" is no inaccuracy`, remedy });
 }
 
-function spelledOut(entry: UserEntry): Entry {
+/** The settings in a user's file, under the file's name unless they have their own. */
+function settingsOfFile(file: string): UserSettings {
+  return { name: parse(file).name, ...readYaml(file, settingsSchema, 'docs/users.md lists the keys of a user.') };
+}
+
+function spelledOut(entry: UserEntry, baseDir: string): Entry {
   if (typeof entry !== 'string') return given(entry);
-  const at = isModulePath(entry) ? -1 : entry.lastIndexOf('@');
+  const at = isModulePath(entry) || USER_FILE_ENDING.test(entry) ? -1 : entry.lastIndexOf('@');
   const who = at < 0 ? entry : entry.slice(0, at).trim();
   const texts = at < 0 ? undefined : entry.slice(at + 1).split(',');
   const inaccuracy = texts?.map((text) => inaccuracyIn(text, entry));
+  if (USER_FILE_ENDING.test(who)) return { ...settingsOfFile(resolve(baseDir, who)), ...given({ inaccuracy }) };
   return given({ [isModulePath(who) ? 'module' : 'base']: who, inaccuracy });
 }
 
@@ -37,7 +46,7 @@ function requireOnly(entry: Entry, allowed: readonly (keyof Entry)[], who: strin
 function nameAfter(base: string, settings: UserSettings): string {
   const textOf = (value: unknown): string =>
     typeof value === 'object' && !Array.isArray(value) ? JSON.stringify(value).replaceAll('"', '') : String(value);
-  const changes = Object.entries(settings).filter(([key]) => key !== 'base' && key !== 'inaccuracy');
+  const changes = Object.entries(settings).filter(([key]) => !['version', 'base', 'inaccuracy'].includes(key));
   return changes.length > 0 ? `${base}[${changes.map(([key, value]) => `${key}=${textOf(value)}`).join(' ')}]` : base;
 }
 
@@ -52,7 +61,7 @@ async function withModule(own: UserSettings, path: string): Promise<[UserSetting
 
 /** One user, or one for each inaccuracy that the entry lists. Paths start from `baseDir`. */
 export async function usersOfEntry(written: UserEntry, baseDir: string, defaults: UserDefaults): Promise<UserSpec[]> {
-  const entry = spelledOut(written);
+  const entry = spelledOut(written, baseDir);
   const { module, script, ...own } = entry;
   if (script !== undefined) {
     requireOnly(entry, ['name', 'script', 'time'], 'a script');
@@ -69,7 +78,7 @@ export async function usersOfEntry(written: UserEntry, baseDir: string, defaults
   const { base, first } = resolveUser(settings, defaults);
   if (base === 'cvpr2025') {
     const stops = ['stop_at', 'stop_when_accepted', 'max_seconds'] as const;
-    const allowed = ['name', 'base', 'first', 'inaccuracy', 'views', 'time', ...stops] as const;
+    const allowed = ['version', 'name', 'base', 'first', 'inaccuracy', 'views', 'time', ...stops] as const;
     requireOnly(given({ ...settings, module }), allowed, 'the user cvpr2025');
     if (first && first !== 'box3d') {
       throw new InputError({

@@ -12,6 +12,10 @@ export interface Hand {
   readonly inaccuracyMm: number;
   /** No point moves farther, and no end is off by more. By default three standard deviations. */
   readonly limitMm?: number;
+  /** Where it clicks off centre: the usual depth ratio, and the chance of a miss. They stand in for the inaccuracy. */
+  readonly click?: { readonly depth: number; readonly miss: number };
+  /** Where its scribbles wander: their usual length, in longer sides of the piece. */
+  readonly scribbleLength?: number;
 }
 
 /** The hand strays alike at points this close together. */
@@ -40,7 +44,10 @@ function smoothNoise(random: Random): (point: Point) => number {
 }
 
 /** One field moves all strokes and marks, so that each mark stays on its side of them. */
-function warp({ inaccuracyMm, limitMm }: Required<Hand>, random: Random): (point: Point) => Point {
+function warp(
+  { inaccuracyMm, limitMm }: { inaccuracyMm: number; limitMm: number },
+  random: Random,
+): (point: Point) => Point {
   const [alongU, alongV] = [smoothNoise(random), smoothNoise(random)];
   return (point) => {
     const [du, dv] = [alongU(point), alongV(point)];
@@ -75,7 +82,7 @@ function connected(pixels: readonly Point[]): Point[] {
 /** What a hand makes of a drawing. It stays in its slice and on the grid. */
 export function drawnBy(hand: Hand, drawing: Drawing, { kind, view, slice }: Aim, grid: Grid, random: Random): Drawing {
   const { inaccuracyMm, limitMm = 3 * inaccuracyMm } = hand;
-  if (inaccuracyMm === 0) return drawing;
+  if (inaccuracyMm === 0 || (kind === 'click' && hand.click)) return drawing;
   const [[stepU, stepV], [width, height]] = [inViewOrder(grid.spacingMm, view), inViewOrder(grid.size, view)];
   const inMm = (voxel: Voxel): Point => [pixelOf(voxel, view)[0] * stepU, pixelOf(voxel, view)[1] * stepV];
   const moved = warp({ inaccuracyMm, limitMm }, random);

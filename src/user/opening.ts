@@ -8,7 +8,7 @@ import type { View } from '../volume/view.js';
 import { canvasAround } from './canvas.js';
 import { slicesByArea, usableViews } from './choose-slice.js';
 import { box3d } from './gestures/box3d.js';
-import { DRAW, interactionOf } from './gestures/index.js';
+import { interactionOf, meantBy } from './gestures/index.js';
 import { drawnBy, type Hand } from './hand.js';
 import { labelsBySize } from './labels.js';
 import { errorInView } from './pieces.js';
@@ -35,7 +35,7 @@ function onWholeObject(kind: Gesture, situation: Situation, user: Opener, random
   const inSlice = slab(inViews.filter((each) => each.view === view)[0].error, slice, slice);
   const piece = kind === 'box' ? { ...best, pixels: { ...best.pixels, ...inSlice } } : best;
   const aim = { kind, intent: 'add', view, slice } as const;
-  const drawing = DRAW[kind](canvasAround(piece, emptyMask(grid.size), grid.spacingMm));
+  const drawing = meantBy(user.hand, kind, canvasAround(piece, emptyMask(grid.size), grid.spacingMm), random);
   return interactionOf(aim, drawnBy(user.hand, drawing, aim, grid, random), grid);
 }
 

@@ -1,6 +1,7 @@
 import type { Random } from '../base/random.js';
 import type { Gesture, Intent, Interaction } from '../editing/contract.js';
 import type { CaseSituation } from '../measures/assess-case.js';
+import type { MaskError } from '../measures/errors.js';
 import type { StepMeasures } from '../measures/keys.js';
 import type { View } from '../volume/view.js';
 import type { TimeModel } from './time.js';
@@ -41,6 +42,23 @@ export interface Player {
   readonly isContent?: (measures: StepMeasures) => boolean;
 }
 
+/** An error that a user went for, among which errors, and in which view. */
+export interface Attempt {
+  readonly error: MaskError;
+  readonly errors: readonly MaskError[];
+  readonly view: View;
+}
+
+export interface TrialStart {
+  readonly caseName: string;
+  /** The trial's own generator. */
+  readonly random: Random;
+  /** The gestures that the editor takes. */
+  readonly accepts: readonly Gesture[];
+  /** For a user who takes a trial over: the attempts so far, which it goes on from as if they were its own. */
+  readonly earlier?: readonly Attempt[];
+}
+
 export interface User {
   /** The kinds of interaction that it can make. */
   readonly gestures: readonly Gesture[];
@@ -58,6 +76,5 @@ export interface User {
   readonly time?: TimeModel;
   /** It makes no action that would end later than this, by its time model. */
   readonly maxSeconds?: number;
-  /** `random` is the trial's own generator, and `accepts` lists the gestures that the editor takes. */
-  start(trial: { readonly caseName: string; readonly random: Random; readonly accepts: readonly Gesture[] }): Player;
+  start(trial: TrialStart): Player;
 }

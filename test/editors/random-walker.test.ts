@@ -6,7 +6,6 @@ import { forEachEdge, latticeOn } from '../../editors/random-walker/lattice.js';
 import { CHANGE, edgeWeights, FREE, KEEP, walk } from '../../editors/random-walker/walk.js';
 import { seededRandom } from '../../src/base/random.js';
 import { generateCase } from '../../src/cases/phantom.js';
-import { inProcessHost } from '../../src/editing/in-process-host.js';
 import { masksOf } from '../../src/runs/trial-record.js';
 import { interactionOf } from '../../src/user/gestures/index.js';
 import { wholeBox } from '../../src/volume/box.js';
@@ -16,6 +15,7 @@ import { intersect, subtract, union } from '../../src/volume/mask-algebra.js';
 import { emptyMask, hasOffset, isEmpty, maskOfVoxels, voxelCount, voxelsOf } from '../../src/volume/mask.js';
 import { maskWhere, scenes } from '../support/shapes.js';
 import { caseOf, trialOn } from '../support/trials.js';
+import { opened } from './support.js';
 
 test('the walk gives the solution of the linear system', () => {
   const random = seededRandom('walk');
@@ -115,11 +115,9 @@ function click(intent, voxel, grid) {
 test('it respects an earlier click of the other intent, unless that was undone', async () => {
   const { grid, image, reference: mask } = eggCase();
   const isSpared = async (undo) => {
-    const host = inProcessHost(randomWalker);
-    await host.open({ case: 'egg', seed: 0, grid, image, mask, options: {} });
-    await host.edit({ step: 1, mask, interaction: click('add', [21, 17, 8], grid), undo: false });
-    const edited = await host.edit({ step: 2, mask, interaction: click('remove', [23, 17, 8], grid), undo });
-    return hasOffset(edited.mask, offsetOf([21, 17, 8], grid.size));
+    const edit = await opened(randomWalker, { grid, image, initial: mask });
+    await edit(mask, click('add', [21, 17, 8], grid));
+    return hasOffset(await edit(mask, click('remove', [23, 17, 8], grid), undo), offsetOf([21, 17, 8], grid.size));
   };
   expect([await isSpared(false), await isSpared(true)]).toEqual([true, false]);
 });
@@ -130,9 +128,8 @@ test('a mirrored case gets the mirrored result', async () => {
   const mirror = ([x, y, z]) => [size[0] - 1 - x, y, z];
   const mirrorMask = (mask) => maskOfVoxels(voxelsOf(mask).map(mirror), size);
   const editedBy = async (data, mask, voxel) => {
-    const host = inProcessHost(randomWalker);
-    await host.open({ case: 'lesion', seed: 0, grid, image: { size, data }, mask, options: {} });
-    return (await host.edit({ step: 1, mask, interaction: click('add', voxel, grid), undo: false })).mask;
+    const edit = await opened(randomWalker, { grid, image: { size, data }, initial: mask });
+    return edit(mask, click('add', voxel, grid));
   };
   const trial = await trialOn(caseOf(intersect(initial, reference), reference, grid), {
     user: 'click',

@@ -1,6 +1,8 @@
 import { inProcessHost } from '../../src/editing/in-process-host.js';
+import { openCase } from '../../src/editing/open-case.js';
 import { fromDense, toDense } from '../../src/volume/dense.js';
 import { plainGrid, pointOf } from '../../src/volume/grid.js';
+import { asOnlyLabel, ONLY_LABEL } from '../../src/volume/label-masks.js';
 import { intersect, union } from '../../src/volume/mask-algebra.js';
 import { voxelCount } from '../../src/volume/mask.js';
 import { VIEW_AXES } from '../../src/volume/view.js';
@@ -44,13 +46,12 @@ export function sketchOf(grid, { intent, view = 'axial', slice, strokes, marks =
 
 /** Opens an editor on a case, and gives a function from a mask and an interaction to the next mask. */
 export async function opened(editor, { grid, image = null, initial }, options = {}) {
-  const host = inProcessHost(editor);
-  const request = { case: 'case', seed: 0, grid, image, mask: initial, options: { ...editor.options, ...options } };
-  const failure = await host.open(request);
-  if (failure) throw new Error(failure.message);
+  const settings = { seed: 0, options: { ...editor.options, ...options } };
+  const session = await openCase(inProcessHost(editor), { name: 'case', grid, image, initial }, settings);
+  if ('failure' in session) throw new Error(session.message);
   return async (mask, interaction, undo = false) => {
-    const edited = await host.edit({ step: 1, mask, interaction, undo });
+    const edited = await session.edit({ step: 1, masks: asOnlyLabel(mask), label: ONLY_LABEL, interaction, undo });
     if ('failure' in edited) throw new Error(edited.message);
-    return edited.mask;
+    return edited.masks.get(ONLY_LABEL);
   };
 }

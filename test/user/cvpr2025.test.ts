@@ -65,7 +65,7 @@ test('NoC and the area under the curve of a known trial', async () => {
   expect(clicks.dice_auc).toBeCloseTo(2 / 11 / 2 + 4 / 12 + 6 / 13 + 8 / 14 + 10 / 15 / 2, 12);
   expect(clicks.dice_final).toBeCloseTo(10 / 15, 12);
   // At the first click Dice is below 0.2, so the surface Dice counts as 0.
-  const nsd = trial.steps.map(({ measures }) => measures.nsd);
+  const nsd = trial.steps.map(({ surfaceDice }) => surfaceDice);
   expect(nsd[1]).toBeGreaterThan(0);
   expect(clicks.nsd_auc).toBeCloseTo(nsd[2] + nsd[3] + nsd[4] + nsd[5] / 2, 12);
   expect(figuresAt(0.9).clicks.noc).toBe(6);

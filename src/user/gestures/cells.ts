@@ -38,3 +38,5 @@ export function squaredDepthsOf({ inPiece, width, height, spacingMm }: Canvas): 
   const outside = inPiece.map((value) => value ^ 1);
   return squaredDistanceTransform(outside, [width, height, 1], spacingMm);
 }
+
+export const depthsOf = (canvas: Canvas): Float64Array => squaredDepthsOf(canvas).map(Math.sqrt);
