@@ -148,7 +148,7 @@ test('a sweep over models gives each the users that it accepts', async () => {
 test('check-editor passes, and the gate fails a click that is mirrored inside the server', async () => {
   const { spec, settings } = await monaiLabel();
   const options = { label: 'spleen' };
-  expect((await checkEditor(spec, { options })).passed).toBe(true);
+  expect((await checkEditor(spec, { labels: ['spleen', 'liver'] })).passed).toBe(true);
   const { files, at } = scanFolder();
   const suite = {
     cases: [{ ...files, label: 1 }],

@@ -1,5 +1,8 @@
 import type { Command } from '../command.js';
 
+/** The name of a made-up structure, for which any of a model's labels will do. */
+export const ANY_STRUCTURE = 'any structure';
+
 /** A server that the suite starts. */
 export interface OwnServer extends Command {
   /** The file that keeps what it prints. */

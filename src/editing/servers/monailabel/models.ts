@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { InputError, suggest } from '../../../base/input-error.js';
 import { mapLabels } from '../../../volume/label-masks.js';
-import type { MonaiLabelLaunch } from '../launch.js';
+import { ANY_STRUCTURE, type MonaiLabelLaunch } from '../launch.js';
 import type { Ask } from '../link.js';
 import { jsonOf } from '../replies.js';
 
@@ -52,18 +52,16 @@ function structureCalled(name: string, model: Model, remedy: string): string {
   throw new InputError({ problem, remedy: `${suggest(name, structures)} ${remedy}`.trim() });
 }
 
-/** For each label of a case, DeepEdit's name for it. `chosen` is the option `label`. */
+/** For each label of a case, DeepEdit's name for it. `chosen`, the option `label`, is for a case with one. */
 export function structuresFor(names: ReadonlyMap<number, string>, model: Model, chosen?: string): Map<number, string> {
   if (names.size > 1) {
     const remedy = 'Name the labels as the model does, or correct one at a time and set the option label.';
-    if (chosen)
-      throw new InputError({ problem: 'the option label names one structure, and the case has several', remedy });
     return mapLabels(names, (name) => structureCalled(name, model, remedy));
   }
   const structures = structuresOf(model);
   return mapLabels(names, (name) => {
     if (chosen) return structureCalled(chosen, model, '');
-    if (structures.length === 1) return structures[0];
+    if (structures.length === 1 || name === ANY_STRUCTURE) return structures[0];
     if (!/^\d+$/.test(name)) return structureCalled(name, model, 'Set it with --option label=NAME.');
     const problem = `the case does not name its structure, and the model ${model.name} has several`;
     throw new InputError({ problem, remedy: `Set --option label=NAME to one of: ${structures.join(', ')}.` });
