@@ -35,6 +35,11 @@ function shrinking({ history, step, before, recorded, after }: Replay): string {
 
 export function replayText(replay: Replay, isShrunk: boolean): string {
   const files = `In ${replay.folder}: ${replay.files.join(', ')}`;
-  const closing = [outcome(replay), ...(isShrunk ? [shrinking(replay)] : []), files];
+  const closing = [
+    outcome(replay),
+    ...(replay.violation ? [replay.violation.summary] : []),
+    ...(isShrunk ? [shrinking(replay)] : []),
+    files,
+  ];
   return [heading(replay), table(replay), closing.join('\n')].join('\n\n');
 }

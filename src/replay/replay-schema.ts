@@ -26,6 +26,10 @@ export const replaySchema = placeSchema.extend({
   after: measures.nullable().describe("Of this replay's result; null for a failure"),
   differingVoxels: z.int().nullable().describe('In how many voxels those two differ'),
   failure: z.string().nullable(),
+  violation: z
+    .object({ present: z.boolean().nullable().describe('Null where that cannot be told'), summary: z.string() })
+    .optional()
+    .describe('Where an editor answers a violation that metamorph stored: whether it is still there'),
   log: z.string().describe('What the editor printed'),
   folder: z.string(),
   files: z.array(z.string()).readonly().describe('The names of the files that were written to it'),

@@ -13,6 +13,7 @@ import {
 } from '../replay/replay.js';
 import { requireReplayFolder, writeStepFiles } from '../replay/step-files.js';
 import { placeOf } from '../gate/verdict.js';
+import { recheckViolation } from '../probes/metamorphic/recheck.js';
 import type { Manifest } from '../runs/manifest.js';
 import { openRun } from '../runs/open.js';
 import { Hosts } from '../editing/hosts.js';
@@ -119,15 +120,17 @@ export async function replayStep(given: ReplayOptions): Promise<ReplayedStep> {
   const theCase = await findCase(run, trial.case, { suite, warn, withImage: spec !== undefined });
   const recorded = { theCase, trial, step, toleranceMm: run.manifest.settings.toleranceMm };
 
-  const { outcome, history } =
+  const { outcome, history, violation } =
     spec === undefined
-      ? { outcome: recordedOutcome(recorded), history: null }
+      ? { outcome: recordedOutcome(recorded), history: null, violation: null }
       : await withEditor(options, spec, run.manifest, trial.editor, async (editor) => {
           const steps = options.shrink ? await shrunkHistory(editor, recorded, earlier) : earlier;
-          return { outcome: await repeatedOutcome(editor, recorded, steps), history: steps };
+          const outcome = await repeatedOutcome(editor, recorded, steps);
+          const violation = options.debug ? null : await recheckViolation(run.folder, editor, warn);
+          return { outcome, history: steps, violation };
         });
 
-  const summary = summaryOf(recorded, outcome, history);
+  const summary = { ...summaryOf(recorded, outcome, history), ...(violation && { violation }) };
   const masks = {
     before: givenAt(recorded).masks,
     after: outcome.answer?.masks ?? null,

@@ -8,6 +8,7 @@ import { expectRefusal, scratch, segsim } from '../support/cli.js';
 import { ENDLESS_LOOP, moduleEditor, programEditor } from '../support/editors.js';
 import { hasPython, PYTHON } from '../support/needs.js';
 import { isRunning, until } from '../support/processes.js';
+import { expectToFit } from '../support/schemas.js';
 import { study } from '../support/study.js';
 
 const SHORTER = ['--steps', '1', '--user', 'volume', '--jobs', '1', '--no-images'];
@@ -112,4 +113,15 @@ test.each([
   await until(() => !pids.some(isRunning));
   expect(readdirSync(temporary).filter((name) => name.startsWith('segsim-'))).toEqual([]);
   expect(existsSync(at('run/report.html'))).toBe(true);
+});
+
+test('init and replay print JSON that fits their schemas, and a warning from threads comes once', () => {
+  const { cwd } = study({ users: ['click'] });
+  expectToFit('init.result', JSON.parse(segsim(['init', 'new', '--python', '--json'], { cwd }).stdout));
+  const editor = ['--editor', moduleEditor('return paint(voxels, 2);')];
+  const { stderr } = segsim(['run', 'suite.yaml', ...editor, '--jobs', '2', '--out', 'run'], { cwd });
+  expect(stderr.match(/returned several values/g)).toHaveLength(1);
+  const step = ['--case', 'c0', '--seed', '1', '--step', '1', '--out', 'step', '--json'];
+  expectToFit('replay.result', JSON.parse(segsim(['replay', 'run', ...step, ...editor], { cwd }).stdout));
+  expectRefusal(segsim(['replay', 'run', ...step, ...editor, '--debug'], { cwd }), '--debug is for exec: editors');
 });
