@@ -20,6 +20,9 @@ const CORRECTIONS = {
   'ignore-label': "nnU-Net's ignore label is now neither scored nor corrected",
 } as const;
 
+/** Rises with each correction, so that what was kept of an earlier reading of a file is not used again. */
+export const READERS_REVISION = Object.keys(CORRECTIONS).length;
+
 export type Correction = keyof typeof CORRECTIONS;
 
 /** The corrections that a case has `now` and did not have `before`, each as a clause. Empty if there are none. */

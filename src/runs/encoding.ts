@@ -1,5 +1,7 @@
 // Trials and masks as the gzipped JSON that a run folder stores.
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { InputError } from '../base/input-error.js';
+import { sum } from '../base/summary-statistics.js';
 import type { Case } from '../cases/case.js';
 import { given } from '../cases/source.js';
 import { pointOf, type Grid, type GridSize } from '../volume/grid.js';
@@ -86,7 +88,16 @@ function storedAction(action: Action | null): object | null {
   return action && { ...action, interaction: { ...action.interaction, strokes } };
 }
 
+/** Only masks of noise on a large grid come near the limit: each takes a character for every six voxels. */
+function requireStorable({ steps, editor, case: name }: TrialRecord): void {
+  const changes = steps.flatMap(({ change, labels = [] }) => [change, ...labels.map((each) => each.change)]);
+  if (sum(changes.map((change) => bitsOf(change)?.length ?? 0)) * (4 / 3) < 0.9 * MAX_UNPACKED_BYTES) return;
+  const problem = `the masks that ${editor} gives on "${name}" are so ragged that its trial takes over ${MAX_UNPACKED_BYTES / 2 ** 20} MB`;
+  throw new InputError({ problem, remedy: 'Give fewer --steps, or crop the case.' });
+}
+
 export function encodeTrial(trial: TrialRecord): Uint8Array {
+  requireStorable(trial);
   const steps = trial.steps.map((step) => ({
     ...step,
     action: storedAction(step.action),

@@ -1,8 +1,10 @@
 // The keys of a suite file. The library's options and the JSON Schema for text editors come from here too.
 import { z } from 'zod';
+import { MODULE_ENDING } from '../base/files.js';
 import { InputError } from '../base/input-error.js';
 import { assumeSchema, casesSchema, labelSchema, labelsSchema, startSchema } from '../cases/schema.js';
 import { GESTURES } from '../editing/contract.js';
+import { VOLUME_ENDING } from '../formats/endings.js';
 import { readYaml } from '../formats/yaml.js';
 import { budgetSchema, userSchema, weightsSchema } from '../user/schema.js';
 import { timeSchema } from '../user/time.js';
@@ -84,8 +86,11 @@ export type EditorEntry = z.output<typeof editorSchema>;
 /** What people name in place of a suite, by its ending. */
 const MISTAKES: readonly (readonly [ending: RegExp, remedy: string])[] = [
   [/\.(csv|tsv|xlsx?|ods)$/i, 'Name a table of cases in a suite, as in "cases: { table: cases.csv }".'],
-  [/\.(nii|nii\.gz|nrrd|nhdr|mh[ad]|dcm|png)$/i, "Give one case's files as --reference, --initial and --image."],
-  [/\.(py|sh|[cm]?[jt]s)$/i, "Give an editor as --editor, and put a whole command in quotes: 'exec:python3 tool.py'."],
+  [VOLUME_ENDING, "Give one case's files as --reference, --initial and --image."],
+  [
+    new RegExp(`\\.(py|sh)$|${MODULE_ENDING.source}`, 'i'),
+    "Give an editor as --editor, and put a whole command in quotes: 'exec:python3 tool.py'.",
+  ],
 ];
 
 export function readSuite(file: string): Suite {

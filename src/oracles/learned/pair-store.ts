@@ -4,6 +4,7 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { lazy, memoized } from '../../base/collections.js';
 import { onFile } from '../../base/files.js';
 import { VERSION } from '../../base/package.js';
+import { READERS_REVISION } from '../../formats/corrections.js';
 import { openImage } from '../../formats/read.js';
 import type { MeasureSettings } from '../../measures/measure.js';
 import { measurePair, type MeasuredPair } from './classify.js';
@@ -54,6 +55,7 @@ export function pairMeasurer(ledger: Ledger, settings: MeasureSettings, options:
   return async (earlier, later, keys) => {
     const causes = [
       VERSION,
+      READERS_REVISION,
       settings.odetExponent,
       settings.odetScaleMm,
       label,
