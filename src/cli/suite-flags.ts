@@ -135,7 +135,7 @@ export function addSuiteFlags(command: Command, { steps = 20, scored = true, use
     .optionsGroup('Users:')
     .option(
       '--user <name[@mm]>',
-      `a simulated user's name or module, perhaps with inaccuracies as in unsteady@0.5,1,2; repeats (default: ${user}, or one whose gesture the editors accept)`,
+      `a simulated user's name, module or YAML file, perhaps with inaccuracies as in unsteady@0.5,1,2; repeats (default: ${user}, or one whose gesture the editors accept)`,
       users,
     )
     .addOption(
