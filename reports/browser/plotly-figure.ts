@@ -41,6 +41,14 @@ export function templateOf(text: string, background: string): Template {
   };
 }
 
+/** Plotly takes dots that stand beside each other for bars, and would start their axis at 0. */
+function floorOf(spec: Chart): number | undefined {
+  if (spec.kind !== 'points' || !isGrouped(spec)) return undefined;
+  const values = valuesOn(spec, 'y');
+  const least = -largest(values.map((value) => -value));
+  return least - (largest(values) - least || 1) / 15;
+}
+
 function axisOf({ spec, plot }: Panel, letter: 'x' | 'y', panels: readonly Panel[]): Partial<LayoutAxis> {
   const { label, names, include, whole } = spec[letter];
   const [first] = panels.filter((other) => other.spec[letter].label === label);
@@ -55,7 +63,7 @@ function axisOf({ spec, plot }: Panel, letter: 'x' | 'y', panels: readonly Panel
     type: 'linear',
     title: { text: plotlyText(label), font: { size: 12 }, standoff: 6 },
     ...(first.spec !== spec && { matches: `${letter}${first.suffix}` as LayoutAxis['matches'] }),
-    ...(include && { autorangeoptions: { include } as object }),
+    autorangeoptions: { include, clipmin: letter === 'y' ? floorOf(spec) : undefined } as object,
     ...(whole && largest(valuesOn(spec, letter)) <= SHORT_SPAN && { dtick: 1 }),
     ...categories,
     exponentformat: 'none',
@@ -115,7 +123,7 @@ export function figureOf(rows: Panels, width: number, showing: Showing): Figure 
   const axes = panels.flatMap((panel) => {
     const { spec, suffix, left, right, top, bottom } = panel;
     const x = { anchor: `y${suffix}`, domain: [left / width, right / width], showgrid: false, showline: true };
-    const hover = { spikethickness: -2, unifiedhovertitle: { text: `${plotlyText(spec.x.label)} %{x}` } };
+    const hover = !spec.x.names && { unifiedhovertitle: { text: `${plotlyText(spec.x.label)} %{x}` } };
     const y = { anchor: `x${suffix}`, domain: [1 - bottom / height, 1 - top / height], ticklabelstandoff: 4 };
     return [
       [`xaxis${suffix}`, { ...axisOf(panel, 'x', panels), ...x, ...hover, ticks: 'outside', ticklen: 4 }],

@@ -1,7 +1,7 @@
 // A chart's series as Plotly's traces.
 import type { Data, PlotData } from 'plotly.js';
 import { dashOf, seriesColour } from '../page/chart-keys.js';
-import { isDrawn, isJoined, MOST_DOTS, noteOf, type Chart, type Mark, type Series } from '../page/chart-spec.js';
+import { isDrawn, isGrouped, isJoined, MOST_DOTS, noteOf, type Chart, type Mark, type Series } from '../page/chart-spec.js';
 
 type Trace = Partial<PlotData> & { offsetgroup?: string };
 
@@ -49,7 +49,7 @@ function dotsOrBars(spec: Chart, { name, points }: Series, look: number): Trace 
     points.map(({ y, interval }) => (interval && y !== null ? Math.abs(interval[end] - y) : NaN));
   return {
     ...(spec.kind === 'bars' ? { type: 'bar' } : { mode: 'markers' }),
-    offsetgroup: name,
+    ...(isGrouped(spec) && { offsetgroup: name }),
     marker: { color, size: 8, line: { width: 0 } },
     error_y: { type: 'data', symmetric: false, arrayminus: reach(0), array: reach(1), color, thickness: 1.2, width: 3 },
   } as Trace;

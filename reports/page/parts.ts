@@ -70,15 +70,15 @@ export function command(line: string): Html {
 /** What a program printed, scrolled to its end. */
 export const logView = (log: string): Html => html`<div class="log"><pre>${log}</pre></div>`;
 
-const BAR_WIDTH = 120;
+const BAR_WIDTH = 90;
 
 /** A difference and its interval beside a line at 0, on a scale from −`reach` to `reach`. `look` is a CSS class. */
-export function intervalBar(value: number, interval: readonly number[] | null, reach: number, look: string): Html {
+export function intervalBar(value: number, interval: readonly number[], reach: number, look: string): Html {
   const xOf = (each: number): number =>
     Math.round(BAR_WIDTH / 2 + ((BAR_WIDTH / 2 - 4) * each) / (Math.max(reach, Math.abs(value)) || 1));
   return svg('svg', { class: `spark ${look}`, width: BAR_WIDTH, height: 18, stroke: 'currentColor' }, [
     svg('path', { d: `M${xOf(0)} 0v18`, stroke: '#888' }),
-    interval && svg('path', { d: `M${xOf(interval[0])} 9H${xOf(interval[1])}`, 'stroke-width': 2 }),
+    svg('path', { d: `M${xOf(interval[0])} 9H${xOf(interval[1])}`, 'stroke-width': 2 }),
     svg('circle', { cx: xOf(value), cy: 9, r: 3, fill: 'currentColor' }),
   ]);
 }

@@ -33,14 +33,9 @@ function effectsTable(effects: readonly Effect[]): Html {
     },
     ...(title in numbers && { value: (row) => effects[row][numbers[title as keyof typeof numbers]] }),
   }));
-  const bar = (row: number): Html => {
+  const bar = (row: number): Content => {
     const { difference, low, high, outcome } = effects[row];
-    return intervalBar(
-      difference,
-      low === null || high === null ? null : [low, high],
-      reachOf(effects[row]),
-      LOOKS[outcome],
-    );
+    return low !== null && high !== null && intervalBar(difference, [low, high], reachOf(effects[row]), LOOKS[outcome]);
   };
   return table([...columns, { title: '', cell: bar }], [...effects.keys()]);
 }

@@ -24,7 +24,7 @@ function gapColumns<Row>(
   };
   const bar = (row: Row): Content => {
     const { difference = null, interval, better } = gapOf(row) ?? {};
-    return difference !== null && intervalBar(difference, interval ?? null, reach, better ? 'clear' : 'muted');
+    return difference !== null && interval && intervalBar(difference, interval, reach, better ? 'clear' : 'muted');
   };
   return [
     { title, value: (row) => gapOf(row)?.difference, cell: text },
