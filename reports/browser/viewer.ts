@@ -1,4 +1,5 @@
 // The viewer: scenes of one case side by side, each in three views and in 3D, all moving as one.
+import { lazy } from '../../src/base/collections.js';
 import type { Interaction } from '../../src/editing/contract.js';
 import { lastVoxel } from '../../src/volume/box.js';
 import type { Voxel } from '../../src/volume/grid.js';
@@ -11,6 +12,8 @@ import { cameraAt, solidOf, type Solid } from './solid.js';
 import { CT_CONTRASTS, viewerMarkup } from './viewer-controls.js';
 import { listenToViewer, type Pen } from './viewer-input.js';
 import { FIRST_VIEW, fitted, panesOf, type ViewerView } from './viewer-view.js';
+
+const SOLID_DELAY_MS = 30;
 
 export interface ShowOptions {
   /** A scene of another case keeps the window, the zoom and the large pane too. */
@@ -26,7 +29,7 @@ export class Viewer {
   onView?: (view: ViewerView) => void;
   scenes: readonly Scene[] = [];
   private current = FIRST_VIEW;
-  private solids: readonly Solid[] = [];
+  private solids: () => readonly Solid[] = () => [];
   private unfinished?: Interaction;
 
   constructor(private readonly root: HTMLElement) {
@@ -63,9 +66,11 @@ export class Viewer {
     this.scenes = scenes;
     this.current = fitted(this.current, scenes[0]);
     render(this.root, viewerMarkup(scenes, this.current, this.pen !== undefined));
-    this.solids = this.shownScenes().map((scene) => solidOf(scene, scenes));
+    this.solids = lazy(() => this.shownScenes().map((scene) => solidOf(scene, scenes)));
     this.drawSlices();
-    this.drawSolids();
+    // A person who draws is waiting for the outline, so the 3D view comes after the frame that shows it.
+    if (this.pen) requestAnimationFrame(() => setTimeout(() => this.drawSolids(), SOLID_DELAY_MS));
+    else this.drawSolids();
   }
 
   /** A `rough` 3D view is quicker, to keep up with a drag. */
@@ -113,7 +118,7 @@ export class Viewer {
 
   private drawSolids(rough = false): void {
     const camera = cameraAt(...this.current.angles);
-    this.forEachPane('[data-pane="3D"]', (pane, scene, at) => showSolid(pane, scene, this.solids[at], camera, rough));
+    this.forEachPane('[data-pane="3D"]', (pane, scene, at) => showSolid(pane, scene, this.solids()[at], camera, rough));
   }
 
   private drawSlices(): void {

@@ -1,5 +1,6 @@
 // A picture of one slice of a scene: the image, outlines, the user's strokes, edge letters and a scale bar.
 import { encode } from 'fast-png';
+import { memoized } from '../../src/base/collections.js';
 import type { Voxel } from '../../src/volume/grid.js';
 import { inViewOrder, pixelOf, VIEW_AXES, viewsOf, type View } from '../../src/volume/view.js';
 import { html, type Content, type Html } from './html.js';
@@ -29,21 +30,32 @@ export interface SliceChoice {
   readonly cursor?: Voxel;
 }
 
-function backdrop(image: ImagePart, view: View, slice: number, { window, level }: Contrast, frame: Frame): Content {
-  const [width, height, depth] = inViewOrder(image.size, view);
-  const [uStride, vStride, stride] = inViewOrder(image.stride, view);
+/** One of the planes that an image part holds, as the address of a PNG. */
+function planePng(image: ImagePart, view: View, plane: number, { window, level }: Contrast): string {
+  const [width, height] = inViewOrder(image.size, view);
   const [uGap, vGap, gap] = inViewOrder([1, image.size[0], image.size[0] * image.size[1]], view);
-  const index = slice - image.box.start[VIEW_AXES[view][2]];
-  if (index < 0 || index >= depth * stride) return null;
-  const first = gap * Math.min(Math.round(index / stride), depth - 1);
   const data = new Uint8ClampedArray(width * height).map((_, at) => {
-    const code = image.codes[first + (at % width) * uGap + Math.floor(at / width) * vGap];
+    const code = image.codes[gap * plane + (at % width) * uGap + Math.floor(at / width) * vGap];
     return 255 * ((image.lowest + image.step * code - level) / window + 0.5);
   });
   const png = Array.from(encode({ width, height, data, channels: 1 }), (byte) => String.fromCharCode(byte)).join('');
+  return `data:image/png;base64,${btoa(png)}`;
+}
+
+/** Each view's latest PNG. While a stroke is drawn or one view is scrolled, the others stay the same. */
+const latestPngs = memoized<ImagePart, Map<View, { key: string; href: string }>>(() => new Map());
+
+function backdrop(image: ImagePart, view: View, slice: number, contrast: Contrast, frame: Frame): Content {
+  const [width, height, depth] = inViewOrder(image.size, view);
+  const [uStride, vStride, stride] = inViewOrder(image.stride, view);
+  const index = slice - image.box.start[VIEW_AXES[view][2]];
+  if (index < 0 || index >= depth * stride) return null;
+  const plane = Math.min(Math.round(index / stride), depth - 1);
+  const [key, latest] = [String([plane, contrast.window, contrast.level]), latestPngs(image).get(view)];
+  const href = latest?.key === key ? latest.href : planePng(image, view, plane, contrast);
+  latestPngs(image).set(view, { key, href });
   const extent = { x: (1 - uStride) / 2, y: (1 - vStride) / 2, width: width * uStride, height: height * vStride };
-  const [transform, href] = [pixelSpace(image.box, view, frame), `data:image/png;base64,${btoa(png)}`];
-  return svg('image', { ...extent, preserveAspectRatio: 'none', transform, href });
+  return svg('image', { ...extent, preserveAspectRatio: 'none', transform: pixelSpace(image.box, view, frame), href });
 }
 
 function cursorTicks(cursor: Voxel, view: View, frame: Frame): Html {
