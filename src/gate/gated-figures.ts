@@ -76,7 +76,7 @@ export const BAD_STEPS: readonly GatedFigure[] = [
   {
     name: 'jaccard_falls',
     showsIn: 'jaccard',
-    margin: ({ drift_jaccard }) => 2 * drift_jaccard,
+    margin: ({ harm_jaccard }) => harm_jaccard / 2,
     valuesOf: (pair) => both(pair, (trial) => sum(setbacksIn(trial, 'jaccard'))),
   },
   {
@@ -102,7 +102,7 @@ export const LOCKSTEP_GAIN: GatedFigure = {
   name: 'lockstep_gain',
   isHigherBetter: true,
   showsIn: 'jaccard',
-  margin: ({ drift_steps }) => 2 * drift_steps,
+  margin: ({ lockstep_gain }) => 4 * lockstep_gain,
   valuesOf(pair) {
     const shifts = shiftsInLockstep(pair).jaccard;
     if (shifts.length === 0) return null;

@@ -15,7 +15,7 @@ import { concentrationNotes } from './concentration.js';
 import { extentOf } from './extent.js';
 import { noiseText, widened, type Noise } from './noise.js';
 import { outliersOf, ruinedCases } from './policy/cases.js';
-import { betterOutcome, leansBetter, meansAmong, rulingsOn, type Rules, type Ruling } from './policy/figures.js';
+import { betterOutcome, leaningOf, meansAmong, rulingsOn, type Rules, type Ruling } from './policy/figures.js';
 import { footingOf, type Footing } from './policy/footing.js';
 import { isOverlapPast, leastJaccardToEmpty, outcomeOfSigns } from './policy/steps.js';
 import { finding, findingsIn, type Effect, type Finding, type Observation } from './verdict.js';
@@ -85,12 +85,10 @@ function judgeSteps(pairs: readonly TrialPair[], footing: Footing, margins: Marg
 }
 
 function judgeOverlap({ pairs, group }: Part, rulings: readonly Ruling[], rules: Rules): Finding[] {
-  const isFew = rules.differences === 'few';
-  if (!rules.isLockstepFair || (group !== ALL_CASES && !isFew)) return [];
+  if (!rules.isLockstepFair || (group !== ALL_CASES && rules.differences !== 'few')) return [];
   const shifts = lockstepShifts(pairs, 'jaccard');
-  const isOutweighed = !isFew && leansBetter(rulings);
-  if (isOverlapPast(shifts, 1, rules, rules.margins)) return isOutweighed ? [] : [overlapFinding(shifts, group, true)];
-  return isFew && isOverlapPast(shifts, -1, rules, rules.margins) ? [overlapFinding(shifts, group, false)] : [];
+  const sign = ([1, -1] as const).find((each) => isOverlapPast(shifts, each, leaningOf(rulings), rules));
+  return sign === undefined ? [] : [overlapFinding(shifts, group, sign > 0)];
 }
 
 /** One finding for each case that is clearly harmed, as a whole or else in one of its labels. */

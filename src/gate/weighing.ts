@@ -57,9 +57,10 @@ export function weigh(figure: GatedFigure, pairs: readonly TrialPair[], steps: n
   };
 }
 
-/** The one-sided p-value of a loss, or with `sign` −1 of a gain, where the versions are equally good. */
-export function chanceOf({ loss, standardError, freedom }: Weighing, sign: 1 | -1 = 1): number {
-  return freedom === 0 || loss === 0 ? 1 : tCdf((-sign * loss) / standardError, freedom);
+/** The one-sided p-value of a loss, or with `sign` −1 of a gain, where the true one is only `allowed`. */
+export function chanceOf({ loss, standardError, freedom }: Weighing, sign: 1 | -1, allowed = 0): number {
+  const excess = sign * loss - allowed;
+  return freedom === 0 || excess === 0 ? 1 : tCdf(-excess / standardError, freedom);
 }
 
 /** Half the width of the interval that leaves out 0 where `chanceOf` is under `p`; null where there is none. */

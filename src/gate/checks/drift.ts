@@ -99,11 +99,11 @@ export function blindSpotNotes(means: readonly Ruling[]): string[] {
     return ['One case cannot tell a loss in the mean from chance. Eight or more can.'];
   }
   const blind = means.flatMap((ruling) => {
-    const { figure, level, freedom, standardError, cases } = ruling;
+    const { figure, level, freedom, standardError, cases, margin } = ruling;
     const errors = (degrees: number): number => tQuantile(1 - level, degrees) + tQuantile(POWER, degrees);
-    const [unseen, wanted] = [errors(freedom) * standardError, 2 * ruling.margin];
+    const [unseen, wanted] = [margin + errors(freedom) * standardError, 2 * margin];
     if (!(unseen > wanted && wanted > 0)) return [];
-    const needed = Math.max(cases.length + 1, cases.length * ((errors(1000) * standardError) / wanted) ** 2 + 3);
+    const needed = Math.max(cases.length + 1, cases.length * ((errors(1000) * standardError) / margin) ** 2 + 3);
     const enough = `about ${Number(needed.toPrecision(needed < 10 ? 1 : 2))} cases would show ${shown(figure.name, wanted)}`;
     return `${shown(figure.name, unseen)} in mean ${figure.name} (${enough})`;
   });

@@ -7,7 +7,7 @@ import { lockstepShifts, lostShare } from '../checks/lockstep.js';
 import type { TrialPair } from '../checks/pair.js';
 import { isMean, START } from '../gated-figures.js';
 import type { CaseLoss } from '../weighing.js';
-import type { Ruling } from './figures.js';
+import { leansBetter, type Ruling } from './figures.js';
 import type { Footing } from './footing.js';
 import { balanceOf } from './steps.js';
 
@@ -19,28 +19,32 @@ const AMONG_FEW = { others: 2, standsOut: 10 };
 /** Chaos alone can throw one case far. Where lockstep finds no cause in a case, it has to lose this many times as much. */
 const WITHOUT_CAUSE = { z: 1.5, times: 3 };
 
+/** Whether a case's loss is large enough to matter, and larger than the editor's own unrest explains. */
+function isLarge({ case: name, base, loss }: CaseLoss, ruling: Ruling, footing: Footing, margins: Margins): boolean {
+  const { figure, pairs } = ruling;
+  const isOverlap = figure.showsIn === 'jaccard';
+  if (loss <= (isOverlap ? margins.harm_jaccard : Math.max(margins.harm_mm, base))) return false;
+  const inLockstep = footing.isLockstepFair ? pairs.filter(({ partedAt }) => partedAt !== 0) : [];
+  // Where the version is no better on the whole, the most that it gains in one step shows what chance can do.
+  const luck = leansBetter(ruling) ? 0 : -(lockstepShifts(inLockstep, figure.showsIn).at(-1)?.worseBy ?? 0);
+  if (loss <= luck) return false;
+  const own = inLockstep.filter(({ next }) => next.case === name);
+  const shares = lockstepShifts(own, 'jaccard').map(lostShare);
+  const hasCause = !isOverlap || shares.length === 0 || balanceOf(shares).z >= WITHOUT_CAUSE.z;
+  return hasCause || loss > WITHOUT_CAUSE.times * margins.harm_jaccard;
+}
+
 /** The cases that lose far more than chance gives among the others. At most a quarter of them can. */
-export function outliersOf(
-  { figure, cases, pairs }: Ruling,
-  { isLockstepFair }: Footing,
-  margins: Margins,
-): CaseLoss[] {
+export function outliersOf(ruling: Ruling, footing: Footing, margins: Margins): CaseLoss[] {
+  const { figure, cases } = ruling;
   if (!isMean(figure) && figure !== START) return [];
-  function isLarge({ case: name, loss }: CaseLoss): boolean {
-    if (figure.name === 'hausdorff') return loss > margins.harm_mm;
-    if (loss <= margins.harm_jaccard) return false;
-    const own = pairs.filter(({ next, partedAt }) => next.case === name && partedAt !== 0);
-    const shares = isLockstepFair ? lockstepShifts(own, 'jaccard').map(lostShare) : [];
-    const hasCause = shares.length === 0 || balanceOf(shares).z >= WITHOUT_CAUSE.z;
-    return hasCause || loss > WITHOUT_CAUSE.times * margins.harm_jaccard;
-  }
   for (let count = Math.min(Math.ceil(cases.length / 4), cases.length - 1); count >= 1; count--) {
     const [{ loss }, next, last] = [cases[count - 1], cases[count].loss, cases[cases.length - 1].loss];
     const others = cases.length - count;
     const usual = others <= AMONG_FEW.others ? 0 : Math.min(0, cases[count + Math.floor(others / 2)].loss);
     const chance = Math.max(Math.abs(next - usual), Math.abs(last - usual));
     const standsOut = loss - usual > (others <= AMONG_FEW.others ? AMONG_FEW.standsOut : STANDS_OUT) * chance;
-    if (standsOut && loss > 0) return cases.slice(0, count).filter(isLarge);
+    if (standsOut && loss > 0) return cases.slice(0, count).filter((each) => isLarge(each, ruling, footing, margins));
   }
   return [];
 }

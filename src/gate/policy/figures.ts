@@ -5,11 +5,14 @@ import { BAD_STEPS, isMean, LOCKSTEP_GAIN, MEANS, START } from '../gated-figures
 import type { Effect, Outcome } from '../verdict.js';
 import { chanceOf, weigh, type Weighing } from '../weighing.js';
 import type { Footing } from './footing.js';
+import type { Leaning } from './steps.js';
 
-/** The shares of `drift_p` that each of the two means, and each of the other figures, may spend on false alarms. */
-const SHARES = { mean: 0.2, other: 0.1 };
+/** There are many figures, so a mean or a count of steps is tested at this share of `drift_p`, and the others at half that. */
+const SHARE = 0.2;
 /** Up to this many times the p-value that fails, a loss gives no verdict. */
 const DOUBT = 1.5;
+/** A loss of this many margins is well past the margin. */
+const WELL_PAST = 2;
 /** A mean leans to the better where its gain has at most this p-value. */
 const LEANING_P = 0.1;
 /** Two cases may agree by chance. A test with fewer degrees of freedom than this decides nothing. */
@@ -25,7 +28,7 @@ export interface Rules extends Footing {
   readonly looks: number;
 }
 
-interface Tested extends Weighing, Group {
+export interface Tested extends Weighing, Group {
   readonly pairs: readonly TrialPair[];
   /** The largest loss that is of no account, and the largest p-value that counts. */
   readonly margin: number;
@@ -38,16 +41,27 @@ export interface Ruling extends Tested {
   readonly consequence: Outcome | 'outweighed' | null;
 }
 
-/** Whether a loss, or with `sign` −1 a gain, is past its margin and more than chance. */
-const isPast = (tested: Tested, sign: 1 | -1, p = tested.level): boolean =>
-  sign * tested.loss > tested.margin && chanceOf(tested, sign) <= p;
+/**
+ * Whether a loss is clearly past its margin. Two trainings always differ a little, and a test against 0 would find
+ * that ever more often as a suite grows.
+ */
+const isLoss = (tested: Tested, p = tested.level): boolean => chanceOf(tested, 1, tested.margin) <= p;
+
+/** Whether a gain is past the margin, and more than chance. */
+const isGain = (tested: Tested, p = tested.level): boolean => -tested.loss > tested.margin && chanceOf(tested, -1) <= p;
+
+export const leansBetter = (tested: Tested): boolean => isGain(tested, LEANING_P);
+
+/** A loss is in doubt where it is nearly clear, or where it is more than chance and seems to be well past the margin. */
+const isInDoubt = (tested: Tested, p: number): boolean =>
+  isLoss(tested, DOUBT * p) || (isMean(tested.figure) && tested.loss > WELL_PAST * tested.margin && chanceOf(tested, 1) <= p);
 
 /** Bad steps are the price of a gain, where a mean leans to the better and the one that they show in is no worse. */
 function isOutweighed({ figure }: Tested, means: readonly Tested[]): boolean {
   const own = means.find((each) => each.figure.name === figure.showsIn);
   if (isMean(figure) || figure === START || !own || own.loss > 0) return false;
   // To undo what the user asked for is a fault of its own, which only a clear gain makes up for.
-  return means.some((each) => isPast(each, -1, figure.name === 'forgetful_steps' ? each.level : LEANING_P));
+  return means.some((each) => (figure.name === 'forgetful_steps' ? isGain(each) : leansBetter(each)));
 }
 
 /** What a loss does that the test over cases cannot prove. */
@@ -58,7 +72,7 @@ function unprovenLoss(tested: Tested, { differences, margins, looks }: Rules): O
   // No chaos lies between an editor and its own start.
   if (figure === START && losesInAll(margins.harm_jaccard)) return 'fail';
   if (figure === START && losesInAll(margin)) return 'unsure';
-  if (freedom >= LEAST_FREEDOM && isPast(tested, 1, DOUBT * looks * level)) return 'unsure';
+  if (freedom >= LEAST_FREEDOM && isInDoubt(tested, looks * level)) return 'unsure';
   if (!isMean(figure) || group !== null) return null;
   if (differences !== 'few') return losesInAll(0) && loss > SMALL_SUITE.margins * margin ? 'unsure' : null;
   // Only lockstep can show whether a few changed steps are the cause, or chaos.
@@ -70,13 +84,13 @@ export function rulingsOn(pairs: readonly TrialPair[], group: Group, rules: Rule
   const inLockstep = differences === 'many' && isLockstepFair ? [LOCKSTEP_GAIN] : [];
   const all = [...MEANS, START, ...BAD_STEPS, ...inLockstep].flatMap((figure): Tested[] => {
     const weighing = weigh(figure, pairs, steps);
-    const level = (margins.drift_p * (isMean(figure) ? SHARES.mean : SHARES.other)) / (groups * looks);
+    const level = (margins.drift_p * (isMean(figure) || figure.name.endsWith('_steps') ? SHARE : SHARE / 2)) / (groups * looks);
     return weighing ? [{ ...weighing, ...group, pairs, level, margin: figure.margin(margins, steps) }] : [];
   });
   const means = all.filter(({ figure }) => isMean(figure));
 
   return all.map((tested): Ruling => {
-    const outcome = isPast(tested, 1) ? 'worse' : isPast(tested, -1) ? 'better' : 'level';
+    const outcome = isLoss(tested) ? 'worse' : isGain(tested) ? 'better' : 'level';
     const isProven = outcome !== 'level' && tested.freedom >= LEAST_FREEDOM;
     if (outcome === 'better') return { ...tested, outcome, consequence: isProven ? 'pass' : null };
     if (isOutweighed(tested, means)) return { ...tested, outcome, consequence: isProven ? 'outweighed' : null };
@@ -88,9 +102,12 @@ export function rulingsOn(pairs: readonly TrialPair[], group: Group, rules: Rule
 export const meansAmong = (rulings: readonly Ruling[]): Ruling[] =>
   rulings.filter(({ figure, group }) => isMean(figure) && group === null);
 
-/** A loss in lockstep is no reason to fail a version whose trials, running free, lean to a better overlap. */
-export const leansBetter = (rulings: readonly Ruling[]): boolean =>
-  meansAmong(rulings).some((each) => each.figure.name === 'jaccard' && isPast(each, -1, LEANING_P));
+/** How the overlap of the trials that run free seems to have moved, whether or not that is more than chance. */
+export function leaningOf(rulings: readonly Ruling[]): Leaning {
+  const overlap = meansAmong(rulings).find(({ figure }) => figure.name === 'jaccard');
+  if (overlap && leansBetter(overlap)) return 'better';
+  return overlap && overlap.loss > WELL_PAST * overlap.margin ? 'worse' : 'level';
+}
 
 /** What `--expect better` makes of a version that is no worse. Where few steps differ, better steps are enough. */
 export function betterOutcome(rulings: readonly Ruling[], { differences }: Footing, hasImprovement: boolean): Outcome {

@@ -42,28 +42,35 @@ export function balanceOf(losses: readonly number[]): { mean: number; z: number;
   return { mean: mean(losses), z: sum(losses) / Math.sqrt(sum(losses.map((loss) => loss ** 2))), odds: lost / gained };
 }
 
-/** How clear a loss in lockstep has to be, in jaccard itself or in the share of each step's gain. */
+export type Leaning = 'better' | 'level' | 'worse';
+
+/** How one-sided a loss in lockstep has to be, in jaccard itself or in the share of each step's gain. */
 const ONE_WAY_OVERLAP = {
   few: { jaccard: { z: 0, odds: 4 }, gain: { z: 2, odds: 2 } },
   many: { jaccard: { z: 1.75, odds: 6 }, gain: { z: 3, odds: 3 } },
 };
+/** Of two equally good trainings, one is often a little bolder at every step. It does not lose this share of the gain. */
+const LARGE_LOST_SHARE = 0.2;
 
 /**
  * Whether the overlap in lockstep is worse, or with `sign` −1 better, with steps as the unit. Where many steps differ,
- * the losses have to outweigh the gains several times. Chance does that ever more seldom as a suite grows.
+ * the losses have to outweigh the gains several times, which chance does ever more seldom as a suite grows. They also
+ * have to be large, or to show in the `leaning` of the trials that run free.
  */
 export function isOverlapPast(
   shifts: readonly LockstepShift[],
   sign: 1 | -1,
-  footing: Footing,
-  margins: Margins,
+  leaning: Leaning,
+  { differences, margins }: Footing & { readonly margins: Margins },
 ): boolean {
   const jaccard = balanceOf(shifts.map(({ worseBy }) => sign * worseBy));
   const gain = balanceOf(shifts.map((shift) => sign * lostShare(shift)));
   // Where the mean overlap is clearly better, many small losses do not outweigh it.
   if (jaccard.mean < -margins.lockstep_jaccard) return false;
-  const needs = footing.differences === 'few' ? ONE_WAY_OVERLAP.few : ONE_WAY_OVERLAP.many;
-  const meets = (balance: typeof gain, least: { z: number; odds: number }): boolean =>
+  if (differences !== 'few' && (sign < 0 || leaning === 'better')) return false;
+  if (differences === 'many' && leaning === 'level' && gain.mean <= LARGE_LOST_SHARE) return false;
+  const needs = ONE_WAY_OVERLAP[differences === 'few' ? 'few' : 'many'];
+  const meets = (balance: typeof gain, least: typeof needs.gain): boolean =>
     balance.z >= least.z && balance.odds >= least.odds;
   return (
     (jaccard.mean > margins.lockstep_jaccard && meets(jaccard, needs.jaccard)) ||
