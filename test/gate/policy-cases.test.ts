@@ -9,11 +9,12 @@ const kinds = ({ findings }) => findings.map(({ outcome, check, measure }) => `$
 
 describe('the means', () => {
   // With losses of ±0.01 around their mean, the standard error of 8 cases is 0.00378. SciPy's t.ppf with 7 degrees of
-  // freedom is 2.998 at 0.99, which fails, and 2.715 at 0.985, which gives no verdict.
+  // freedom is 2.998 at 0.99, so the interval reaches 0.01133 to each side. The margin is 0.005.
   test.each([
-    { loss: 0.01, verdict: 'pass', outcome: 'level' },
-    { loss: 0.011, verdict: 'unsure', outcome: 'level' },
-    { loss: 0.0115, verdict: 'fail', outcome: 'worse' },
+    { loss: 0.011, verdict: 'pass', outcome: 'level' },
+    { loss: 0.0115, verdict: 'unsure', outcome: 'level' },
+    { loss: 0.016, verdict: 'unsure', outcome: 'level' },
+    { loss: 0.0165, verdict: 'fail', outcome: 'worse' },
     { loss: -0.011, verdict: 'pass', outcome: 'level' },
     { loss: -0.0115, verdict: 'pass', outcome: 'better' },
   ])('a loss of $loss in 8 cases is $outcome, and gives $verdict', ({ loss, verdict, outcome }) => {
@@ -39,12 +40,12 @@ describe('the means', () => {
   });
 
   test('the text opens with a sentence and a table, and says what could have been missed', () => {
-    expect(verdictText(judged(retrained(shifted(chance(8), -0.1)))).split('\n')).toEqual(
+    expect(verdictText(judged(retrained(shifted(chance(8, 0.02), -0.1)))).split('\n')).toEqual(
       expect.arrayContaining([
         'PASS: The new version is better in 8 cases: the mean jaccard went from 0.7050 to 0.8050.',
-        expect.stringMatching(/^jaccard +better +0\.7050 +0\.8050 +\+0\.1000 +\+0\.0887 to \+0\.1113$/),
-        // (2.998 + 0.896) × 0.00378, and 8 × ((2.33 + 0.842) × 0.00378 / 0.01)² + 3
-        'These 8 cases could have missed a loss of up to 0.0147 in mean jaccard (about 14 cases would show 0.0100).',
+        expect.stringMatching(/^jaccard +better +0\.7050 +0\.8050 +\+0\.1000 +\+0\.0773 to \+0\.1227$/),
+        // 0.005 + (2.998 + 0.896) × 2 × 0.00378, and 3 + 8 × ((2.33 + 0.842) × 2 × 0.00378 / 0.015)²
+        'These 8 cases could have missed a loss of up to 0.0344 in mean jaccard (about 23 cases would show 0.0200), or of 0.25 mm in mean hausdorff.',
       ]),
     );
   });
@@ -54,6 +55,7 @@ describe('the means', () => {
     { losses: [0.05, 0.0501], verdict: 'pass' },
     { losses: [0.05, 0.0501, 0.0502], verdict: 'fail' },
     { losses: [0.2, 0.19, -0.05], verdict: 'pass' },
+    { losses: [0.5, 0.4, 0.3, 0.1, 0.05, -0.1], verdict: 'unsure' },
   ])('a small suite with losses of $losses gives $verdict', ({ losses, verdict }) => {
     const fromEmpty = { jaccard: [0, ...STEADY.jaccard.slice(1)] };
     const next = (index: number) => ({ jaccard: [0, ...jittered(0.004, () => losses[index]).jaccard.slice(1)] });
@@ -79,7 +81,7 @@ describe('the means', () => {
   });
 
   test('later looks share one chance of a false alarm, and keep their doubt', () => {
-    const pairs = retrained(shifted(chance(8), 0.0115));
+    const pairs = retrained(shifted(chance(8), 0.0165));
     expect(judged(pairs, {}, { laterLooks: 3 }).verdict).toBe('unsure');
   });
 });
@@ -91,7 +93,7 @@ describe('bad steps', () => {
     const result = judged(retrained(chance(8), bad(kind, 3)));
     expect(kinds(result)).toEqual([`fail drift ${kind}_steps`]);
     expect(result.findings[0]).toMatchObject({ base: 0, new: 3, example: { step: expect.any(Number) } });
-    expect(judged(retrained(chance(8), bad(kind, 1))).verdict).toBe('pass');
+    expect(judged(retrained(chance(8), (index) => (index < 5 ? bad(kind, 1)() : {}))).verdict).toBe('pass');
   });
 
   test('two equal counts are no certainty', () => {
@@ -150,6 +152,7 @@ describe('a single case', () => {
     { losses: [0.08, ...chance(7)], cause: false, harmed: [] },
     { losses: [0.16, ...chance(7)], cause: false, harmed: ['case-0'] },
     { losses: [0.17, 0.16, ...chance(6)], cause: false, harmed: ['case-0', 'case-1'] },
+    { losses: [0.19, 0.18, 0.17, 0.16, ...chance(4)].map((loss) => loss - 0.001), cause: false, harmed: [0, 1, 2, 3].map((i) => `case-${i}`) },
     { losses: [0.16, ...chance(7, 0.05)], cause: true, harmed: [] },
     { losses: [0.04, ...chance(7, 0.001)], cause: true, harmed: [] },
     { losses: [0.08, ...shifted(chance(7), -0.1)], cause: true, harmed: ['case-0'] },
@@ -157,11 +160,17 @@ describe('a single case', () => {
     { losses: [0.16, -0.03], cause: true, harmed: [] },
   ])('among losses of $losses, with a cause in lockstep $cause, $harmed stand out', ({ losses, cause, harmed }) => {
     const { findings } = judged(retrained(losses, cause ? withCause : undefined));
-    expect(findings.map((each) => [each.case, each.outcome])).toEqual(harmed.map((name) => [name, 'unsure']));
+    expect(findings.filter(({ check }) => check === 'harm').map((each) => [each.case, each.outcome])).toEqual(harmed.map((name) => [name, 'unsure']));
+  });
+
+  test('a loss does not stand out where one lucky step gains more', () => {
+    const lucky = (index: number) => (index === 1 ? { lockstep: { jaccard: curve(0.6, 0.01, { 3: 0.17 }) } } : {});
+    expect(judged(retrained([0.16, ...chance(7)], lucky)).verdict).toBe('pass');
+    expect(judged(retrained([0.16, ...shifted(chance(7), -0.15)], lucky)).verdict).toBe('unsure');
   });
 
   test.each([9, 11])('a mean hausdorff that is %i mm worse stands out from 10 mm', (mm) => {
-    const far = (index: number) => (index ? {} : { next: { hausdorff: curve(20 + mm, -0.5) } });
+    const far = (index: number) => (index ? {} : { base: { hausdorff: curve(4, 0) }, next: { hausdorff: curve(4 + mm, 0) }, lockstep: { hausdorff: curve(4, 0) } });
     expect(kinds(judged(retrained(chance(8), far)))).toEqual(mm > 10 ? ['unsure harm hausdorff'] : []);
   });
 });
@@ -183,9 +192,9 @@ describe('groups', () => {
   });
 
   test('groups share one chance of a false alarm', () => {
-    const liver = shifted(chance(6), 0.016);
+    const liver = shifted(chance(6), 0.021);
     expect(judged(retrained(liver)).verdict).toBe('fail');
-    expect(judged(retrained([...liver, ...shifted(chance(6), -0.016)], organs), { by: 'organ' }).verdict).not.toBe(
+    expect(judged(retrained([...liver, ...shifted(chance(6), -0.021)], organs), { by: 'organ' }).verdict).not.toBe(
       'fail',
     );
   });

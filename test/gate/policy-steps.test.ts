@@ -104,8 +104,14 @@ describe('where most steps differ', () => {
   ];
 
   test('in a large organ, a steady loss of gain fails, and one as large by chance does not', () => {
-    expect(judged(losing(() => 0.00003)).findings[0].message).toContain('gains 15% less');
+    expect(judged(losing(() => 0.00005)).findings[0].message).toContain('gains 25% less');
     expect(judged(losing((step) => (step % 2 ? 0.0001 : -0.00004))).verdict).toBe('pass');
+  });
+
+  test('a version that is a little less bold at every step fails only where its trials show the loss', () => {
+    const timid = () => ({ lockstep: jittered(0, () => 0.0015) });
+    const verdictAt = (loss: number) => judged(retrained(chance(2, 0.002).map((each) => each + loss), timid), { lockstep_gain: 0.05 }).verdict;
+    expect([0.005, 0.015].map(verdictAt)).toEqual(['pass', 'fail']);
   });
 
   test('lockstep is not held against a tool that goes by its own earlier answers', () => {
@@ -209,7 +215,7 @@ describe('failures', () => {
 
   test('a suite in which no trial makes an edit gives no verdict', () => {
     const { verdict, summary } = judged([pair('a', lasting(0), lasting(0), lasting(0))]);
-    expect([verdict, summary]).toEqual(['unsure', 'No trial made an edit.']);
+    expect([verdict, summary]).toEqual(['unsure', '1 finding: no trial made an edit.']);
   });
 });
 

@@ -13,6 +13,8 @@ import type { Group, TrialPair } from './pair.js';
 
 /** The chance with which a suite is said to see a loss. */
 const POWER = 0.8;
+/** A loss of this many margins is one that a suite should see. */
+const WORTH_SEEING = 4;
 
 /** The step at which a new trial loses most ground to its base. */
 function steepestLoss(pairs: readonly TrialPair[], measure: GatedMeasure): Place | null {
@@ -98,14 +100,15 @@ export function blindSpotNotes(means: readonly Ruling[]): string[] {
   if (means.some(({ freedom }) => freedom === 0)) {
     return ['One case cannot tell a loss in the mean from chance. Eight or more can.'];
   }
-  const blind = means.flatMap((ruling) => {
-    const { figure, level, freedom, standardError, cases, margin } = ruling;
+  const blind = means.flatMap(({ figure, level, freedom, standardError, cases, margin }) => {
     const errors = (degrees: number): number => tQuantile(1 - level, degrees) + tQuantile(POWER, degrees);
-    const [unseen, wanted] = [margin + errors(freedom) * standardError, 2 * margin];
-    if (!(unseen > wanted && wanted > 0)) return [];
-    const needed = Math.max(cases.length + 1, cases.length * ((errors(1000) * standardError) / margin) ** 2 + 3);
-    const enough = `about ${Number(needed.toPrecision(needed < 10 ? 1 : 2))} cases would show ${shown(figure.name, wanted)}`;
-    return `${shown(figure.name, unseen)} in mean ${figure.name} (${enough})`;
+    const [unseen, wanted] = [margin + errors(freedom) * standardError, WORTH_SEEING * margin];
+    const loss = `${shown(figure.name, unseen)} in mean ${figure.name}`;
+    if (unseen <= wanted || margin === 0) return loss;
+    // The three more make up for the t distribution's wider tails.
+    const needed = 3 + cases.length * ((errors(1000) * standardError) / (wanted - margin)) ** 2;
+    const about = Math.max(cases.length + 1, Number(needed.toPrecision(needed < 10 ? 1 : 2)));
+    return `${loss} (about ${about} cases would show ${shown(figure.name, wanted)})`;
   });
   const cases = counted(means.at(0)?.cases.length ?? 0, 'case');
   return blind.length > 0 ? [`These ${cases} could have missed a loss of up to ${blind.join(', or of ')}.`] : [];

@@ -2,15 +2,18 @@
 import { groupBy } from '../../base/collections.js';
 import type { Warn } from '../../base/input-error.js';
 import { counted } from '../../base/text-table.js';
-import { judgeBeside } from '../../oracles/learned/consistency.js';
+import { initialLabels } from '../../cases/case.js';
+import { judgeBeside } from '../../oracles/learned/in-simulation.js';
 import type { Model } from '../../oracles/learned/model.js';
 import { JUDGING_DEFAULTS } from '../../oracles/learned/settings.js';
 import { versionVerdict, type OracleVerdict } from '../../oracles/learned/verdicts.js';
+import type { CaseMasks } from '../../runs/encoding.js';
 import type { Run } from '../../runs/open.js';
-import { masksOf, type TrialRecord } from '../../runs/trial-record.js';
+import { labelMasksOf, type TrialRecord } from '../../runs/trial-record.js';
 import { reloadCase } from '../../runs/reload.js';
 import type { Grid } from '../../volume/grid.js';
-import type { Mask } from '../../volume/mask.js';
+import { mapLabels } from '../../volume/label-masks.js';
+import { subtract } from '../../volume/mask-algebra.js';
 import { pairedTrials } from '../pairing.js';
 import { shown } from '../scores.js';
 import { findingAt, placeOf, type Finding, type Observation } from '../verdict.js';
@@ -20,8 +23,11 @@ interface Judged {
   readonly finding: Finding;
 }
 
-function judgeTrial(model: Model, trials: readonly [TrialRecord, TrialRecord], initial: Mask, grid: Grid): Judged {
-  const [trusted, mask] = trials.map((trial) => masksOf(trial, initial)[trial.steps.length - 1]);
+function judgeTrial(model: Model, trials: readonly [TrialRecord, TrialRecord], masks: CaseMasks, grid: Grid): Judged {
+  const { ignored } = masks;
+  const [trusted, mask] = trials
+    .map((trial) => labelMasksOf(trial, initialLabels(masks))[trial.steps.length - 1])
+    .map((last) => mapLabels(last, (each) => (ignored ? subtract(each, ignored) : each)));
   const [was, now] = trials.map(({ steps }) => steps[steps.length - 1].measures.jaccard);
   const { verdict, rule } = judgeBeside(model, mask, trusted, grid);
   // A mask that is nearer to the reference than the base's casts doubt on the base's.
@@ -51,8 +57,8 @@ function observe(editor: string, judged: readonly Judged[]): Observation[] {
 export async function checkWithOracle(model: Model, base: Run, next: Run, warn: Warn): Promise<Observation[]> {
   const judged: Judged[] = [];
   for (const { record, trials } of pairedTrials(base, next)) {
-    const { initial } = next.masksOf(record.name) ?? base.masksOf(record.name) ?? (await reloadCase(record, warn));
-    for (const pair of trials) judged.push(judgeTrial(model, pair, initial, record.grid));
+    const masks = next.masksOf(record.name) ?? base.masksOf(record.name) ?? (await reloadCase(record, warn));
+    for (const pair of trials) judged.push(judgeTrial(model, pair, masks, record.grid));
   }
   return [...groupBy(judged, ({ finding }) => finding.editor ?? '')].flatMap(([editor, own]) => observe(editor, own));
 }

@@ -34,17 +34,19 @@ function isLarge({ case: name, base, loss }: CaseLoss, ruling: Ruling, footing: 
   return hasCause || loss > WITHOUT_CAUSE.times * margins.harm_jaccard;
 }
 
-/** The cases that lose far more than chance gives among the others. At most a quarter of them can. */
+/** The cases that lose far more than chance gives among the others. Up to half of them can. */
 export function outliersOf(ruling: Ruling, footing: Footing, margins: Margins): CaseLoss[] {
   const { figure, cases } = ruling;
   if (!isMean(figure) && figure !== START) return [];
-  for (let count = Math.min(Math.ceil(cases.length / 4), cases.length - 1); count >= 1; count--) {
+  for (let count = Math.floor(cases.length / 2); count >= 1; count--) {
     const [{ loss }, next, last] = [cases[count - 1], cases[count].loss, cases[cases.length - 1].loss];
     const others = cases.length - count;
     const usual = others <= AMONG_FEW.others ? 0 : Math.min(0, cases[count + Math.floor(others / 2)].loss);
     const chance = Math.max(Math.abs(next - usual), Math.abs(last - usual));
     const standsOut = loss - usual > (others <= AMONG_FEW.others ? AMONG_FEW.standsOut : STANDS_OUT) * chance;
-    if (standsOut && loss > 0) return cases.slice(0, count).filter((each) => isLarge(each, ruling, footing, margins));
+    const harmed = standsOut && loss > 0 ? cases.slice(0, count) : [];
+    const large = harmed.filter((each) => isLarge(each, ruling, footing, margins));
+    if (large.length === count || (large.length > 0 && count <= cases.length / 4)) return large;
   }
   return [];
 }

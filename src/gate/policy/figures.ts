@@ -13,7 +13,7 @@ const SHARE = 0.2;
 const DOUBT = 1.5;
 /** A loss of this many margins is well past the margin. */
 const WELL_PAST = 2;
-/** A mean leans to the better where its gain has at most this p-value. */
+/** A mean leans to one side where its gain or loss has at most this p-value. */
 const LEANING_P = 0.1;
 /** Two cases may agree by chance. A test with fewer degrees of freedom than this decides nothing. */
 const LEAST_FREEDOM = 2;
@@ -74,6 +74,7 @@ function unprovenLoss(tested: Tested, { differences, margins, looks }: Rules): O
   if (figure === START && losesInAll(margin)) return 'unsure';
   if (freedom >= LEAST_FREEDOM && isInDoubt(tested, looks * level)) return 'unsure';
   if (!isMean(figure) || group !== null) return null;
+  if (figure.name === 'jaccard' && loss > 2 * margins.harm_jaccard && chanceOf(tested, 1) <= LEANING_P) return 'unsure';
   if (differences !== 'few') return losesInAll(0) && loss > SMALL_SUITE.margins * margin ? 'unsure' : null;
   // Only lockstep can show whether a few changed steps are the cause, or chaos.
   return loss > margin && pairs.every(({ lockstep, partedAt }) => !lockstep && partedAt !== 0) ? 'unsure' : null;
