@@ -16,6 +16,7 @@ const ROOMS = [
   'src/oracles',
   'src/user',
   'src/runs',
+  'src/fit',
   'src/simulation',
   'src/pool',
   'src/suites',

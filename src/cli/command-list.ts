@@ -12,6 +12,7 @@ export const COMMANDS: Readonly<Record<string, string>> = {
   measure: 'measure a segmentation against its reference, or a folder of them against another',
   inspect: 'show the grid and the labels that segsim sees in a file or a DICOM series',
   try: 'correct cases by hand through an editor, and record the sitting',
+  fit: 'fit a simulated user to recordings of people, and compare them',
   hunt: 'search the plausible inputs for those that make an editor do the most harm',
   metamorph: 'change the input of an editor or a classifier in ways whose effect is known, and check the effect',
   oracle: "learn from a person's verdicts on masks, and judge later versions",

@@ -16,6 +16,7 @@ const FIRST_ARGUMENTS = {
   addRunToLedger: ['run', 'ledger.csv'],
   checkEditor: ['slice-only'],
   compare: ['base', 'new'],
+  fit: [['run']],
   init: ['folder'],
   inspect: ['scan.nii'],
   judgeVersion: ['ledger.csv'],
