@@ -1,14 +1,17 @@
 """The time of `segsim.User.next`, transfer included: on a whole case, and on patches of 128³ voxels as in training.
 
-    python bench/python_user.py CASE_FOLDER [PEER_MS]
+    python bench/python_user.py CASE_FOLDER
 
-The folder holds reference.nii.gz and initial.nii.gz. PEER_MS is the time of a step of the SciPy peer on that case.
-It needs segsim and SimpleITK.
+The folder holds reference.nii.gz and initial.nii.gz. It needs segsim and SimpleITK.
+SEGSIM_PEER_PYTHON names a Python for the peer, bench/speed/peer.py.
 """
 
 from __future__ import annotations
 
+import json
+import os
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -52,18 +55,25 @@ def after_the_first(times_ms: Iterable[float]) -> float:
     return statistics.median(list(times_ms)[1:])
 
 
+def peer_ms(folder: Path) -> float:
+    peer = [os.environ.get("SEGSIM_PEER_PYTHON", sys.executable), Path(__file__).parent / "speed/peer.py"]
+    printed = subprocess.check_output([*peer, folder / "reference.nii.gz", *[folder / "initial.nii.gz"] * 3])
+    return float(statistics.median(json.loads(printed)["stepsMs"]))
+
+
 def main() -> None:
     images = [sitk.ReadImage(Path(sys.argv[1], f"{name}.nii.gz")) for name in ("initial", "reference")]
     mask, reference = (sitk.GetArrayFromImage(image) != 0 for image in images)
     spacing = np.array(images[0].GetSpacing()[::-1])
     cut = list(patches(mask, reference))
-    print(f"median ms on {mask.shape} and {cut[0][0].shape} voxels")
+    peer = peer_ms(Path(sys.argv[1]))
+    print(f"median ms on {mask.shape} and {cut[0][0].shape} voxels; a step of the peer takes {peer:.0f}")
     for name in ("click", "scribble", "volume", "distance"):
         whole = after_the_first(correcting(name, mask, reference, spacing))
         same = after_the_first(correcting(name, *cut[0], spacing))
         user = segsim.User(name)
         new = after_the_first(timed_next(user, *patch, spacing)[1] for patch in cut)
-        gain = f" ({float(sys.argv[2]) / whole:.0f}× the peer)" if len(sys.argv) > 2 else ""
+        gain = f" ({peer / whole:.0f}× the peer)"
         print(f"{name:9} whole case {whole:.1f}{gain}, one patch {same:.1f}, a new patch at each call {new:.1f}")
 
 

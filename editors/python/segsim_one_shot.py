@@ -5,11 +5,12 @@
 In the tool's arguments, these are filled in for each edit:
 
     {image} {mask}    NRRD files to read
+    {image-NAME}      the channel of that name
     {output}          the NRRD file to write
     {interaction}     a JSON file with the whole interaction
     {points}          a text file with a line "x y z" for each voxel of the strokes
     {x} {y} {z}       the first of those voxels, which is all of a click
-    {kind} {intent} {view} {axis} {slice} {step} {case} {seed}, and each of the editor's options by its name
+    {kind} {intent} {view} {axis} {slice} {step} {case} {seed}, with --labels {label}, and each option by its name
 """
 
 from __future__ import annotations
@@ -32,6 +33,7 @@ def edit(command: list[str], case: Message, request: Message) -> Message:
     files["interaction"].write_text(json.dumps(interaction))
     files["points"].write_text("".join(f"{x} {y} {z}\n" for x, y, z in voxels))
     values = {**case.get("options", {}), **case, **request, **interaction, **files, **dict(zip("xyz", voxels[0]))}
+    values.update({f"image-{each['name']}": each["path"] for each in case.get("images", [])})
     words = [re.sub(r"\{([\w-]+)\}", lambda found: str(values.get(found[1], found[0])), word) for word in command]
     try:
         code = subprocess.run(words, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode
@@ -44,6 +46,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--accepts", default="sketch", help="the gestures that the tool takes, with commas between")
     parser.add_argument("--name", help="by default the tool's file name")
+    parser.add_argument("--labels", action="store_true", help="the tool reads and writes label maps")
     parser.add_argument("tool")
     parser.add_argument("arguments", nargs=argparse.REMAINDER)
     given = parser.parse_args()
@@ -52,7 +55,8 @@ def main() -> None:
         "type": "hello",
         "name": given.name or Path(given.tool).stem,
         "accepts": given.accepts.split(","),
-        "needs_image": any("{image}" in word for word in command),
+        "needs_image": any(re.search(r"\{image(-[\w-]+)?\}", word) for word in command),
+        "labels": given.labels,
         "sessions": True,
     }
     cases: dict[int | None, Message] = {}

@@ -3,6 +3,7 @@ import { lazy } from '../base/collections.js';
 import { InputError } from '../base/input-error.js';
 import { seededRandom } from '../base/random.js';
 import { isModulePath } from '../base/files.js';
+import { ellipsoid, maskOfSolids } from '../cases/phantom/solids.js';
 import type { Interaction } from '../editing/contract.js';
 import { checked } from '../formats/yaml.js';
 import { assessor, type Situation } from '../measures/assess.js';
@@ -37,9 +38,14 @@ interface Step {
 }
 
 /** `change` holds the voxels in which the mask differs from the last one or, at first, from the reference. */
-type Play = (change: string) => Step | null;
+type Play = (change: Mask) => Step | null;
+type Start = (reference: Mask, spacing: SpacingMm) => Play;
 
-const users = new Map<number, { readonly start: (trial: NewTrial) => Play; play?: Play }>();
+const WARM_UP_TRIALS = 8;
+const WARM_UP_STEPS = 4;
+
+const warmedUp = new Set<string>();
+const users = new Map<number, { readonly start: Start; trial?: { size: GridSize; play: Play } }>();
 
 function maskOf(text: string, size: GridSize): Mask {
   const edges = new Int32Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
@@ -53,10 +59,10 @@ function maskOf(text: string, size: GridSize): Mask {
   return builder.finish();
 }
 
-function play(user: User, spec: UserSpec, seed: number, { size, spacing, reference: text }: NewTrial): Play {
+function play(user: User, spec: UserSpec, seed: number, reference: Mask, spacing: SpacingMm): Play {
   // A case's spacing has 32 bits, and ties between distances must fall as they do there.
   const spacingMm = perAxis((axis) => Math.fround(spacing[axis]));
-  const [grid, reference] = [plainGrid(size, spacingMm), maskOf(text, size)];
+  const grid = plainGrid(reference.size, spacingMm);
   // As in `simulateTrial`, so that the user makes the moves that it makes in a run.
   const random = seededRandom('user', seed, voxelCount(reference));
   const player = user.start({ caseName: '', random, accepts: user.gestures });
@@ -64,7 +70,7 @@ function play(user: User, spec: UserSpec, seed: number, { size, spacing, referen
   const mayBeContent = spec.stopAt !== null || spec.source !== undefined;
   let [step, latest] = [0, reference];
   return (change) => {
-    const mask = (latest = difference(latest, maskOf(change, size)));
+    const mask = (latest = difference(latest, change));
     // Surface distances cost more than all the rest, and few users look at any measure.
     const measures = lazy(() => assess()(mask).measures);
     const situation: Situation = {
@@ -80,6 +86,27 @@ function play(user: User, spec: UserSpec, seed: number, { size, spacing, referen
     const move = isDone && !player.hasMovesPlanned?.() ? null : player(situation);
     return move && { step: ++step, interaction: move.interaction, undo: move.undo };
   };
+}
+
+/** Node compiles code only once it has run for a while. Without these moves, a caller's first thirty take twice as long. */
+function warmUp(start: Start): void {
+  const [grid, random] = [plainGrid([64, 64, 64]), seededRandom('warm-up')];
+  const ball = (radiusMm: number): Mask =>
+    maskOfSolids(
+      [
+        ellipsoid(
+          perAxis(() => random.uniform(24, 40)),
+          [radiusMm, radiusMm, radiusMm],
+        ),
+      ],
+      grid,
+    );
+  for (let trial = 0; trial < WARM_UP_TRIALS; trial++) {
+    const reference = ball(20);
+    const move = start(reference, grid.spacingMm);
+    move(difference(reference, ball(20)));
+    for (let step = 1; step < WARM_UP_STEPS; step++) move(ball(5));
+  }
 }
 
 /** Also forgets the users that Python has let go. */
@@ -102,13 +129,19 @@ export async function addUser(
   );
   if (others.length > 0) throw new InputError({ problem: 'a User has one inaccuracy', remedy: 'Make one for each.' });
   const user = await createUser(spec);
-  users.set(number, { start: (trial) => play(user, spec, seed, trial) });
+  const start: Start = (reference, spacing) => play(user, spec, seed, reference, spacing);
+  users.set(number, { start });
+  // A user's own module may count its calls.
+  if (!spec.source && !warmedUp.has(spec.family)) warmUp(start);
+  warmedUp.add(spec.family);
 }
 
 /** With `trial`, the user starts afresh on another reference. */
 export function nextMove(_: unknown, number: number, change: string, trial: NewTrial | null): Step | null {
   const user = users.get(number);
-  if (user && trial) user.play = user.start(trial);
-  if (!user?.play) throw new RangeError(`User ${number} has no trial.`);
-  return user.play(change);
+  if (user && trial) {
+    user.trial = { size: trial.size, play: user.start(maskOf(trial.reference, trial.size), trial.spacing) };
+  }
+  if (!user?.trial) throw new RangeError(`User ${number} has no trial.`);
+  return user.trial.play(maskOf(change, user.trial.size));
 }

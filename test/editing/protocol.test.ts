@@ -17,7 +17,7 @@ import { plainGrid } from '../../src/volume/grid.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { fileWith, programEditor, pythonEditor } from '../support/editors.js';
 import { hasPython, PYTHON } from '../support/needs.js';
-import { binaryCase, hostOf, labelCase, masksOf, rowOf, sessionOn, size } from './support.js';
+import { binaryCase, hostOf, image, labelCase, masksOf, rowOf, sessionOn, size } from './support.js';
 
 const PAINT = `const bytes = fs.readFileSync(request.mask);
   bytes[bytes.length - 15 + request.interaction.strokes[0].voxels[0][0]] = 1;
@@ -134,6 +134,18 @@ segsim_editor.serve(edit, name="roll", accepts=["click"], labels=True)`);
       expect([...toLabelArray(edited.masks, size)]).toEqual(how === 4 ? map : [...map.slice(-7), ...map.slice(0, -7)]);
     });
     await fc.assert(property, { seed: 2104, numRuns: 80 });
+  });
+
+  test('a one-shot tool may take label maps and channels', async () => {
+    const tool = `sh -c 'cp $0 $1; echo $2; head -2 $3' {mask} {output} {label} {image-t1}`;
+    const channels = [
+      { name: 'flair', image },
+      { name: 't1', image: { size, data: new Float32Array(60) } },
+    ];
+    const spec = `exec:${quote(PYTHON)} -m segsim_one_shot --accepts click --labels ${tool}`;
+    const { click, said } = await sessionOn(spec, { ...labelCase({ 2: [0], 300: [4] }), channels });
+    expect(rowOf(await click(1, { label: 300 }))).toEqual({ 2: [0], 300: [4] });
+    expect(said()).toEqual(['300', 'NRRD0004', 'type: float']);
   });
 
   test('the one-shot wrapper reads UTF-8 in any locale', async () => {
