@@ -94,11 +94,12 @@ export class Block implements Box {
     return free;
   }
 
-  /** The answer that gives these cells the intended value. */
-  patchOf(cells: readonly number[]): Patch | 'refused' {
+  /** The answer that gives the intended value to these cells, and to any further voxels. */
+  patchOf(cells: readonly number[], further: readonly Voxel[] = []): Patch | 'refused' {
     const { mask, size, intent } = this.correction;
     const voxels = cells
       .map((cell) => this.voxelOf(cell))
+      .concat(further)
       .filter(([x, y, z]) => x >= 0 && y >= 0 && z >= 0 && x < size[0] && y < size[1] && z < size[2]);
     return patchOf(voxels, intent, mask, size);
   }

@@ -194,6 +194,35 @@ describe('variational', () => {
     expect(jaccard(first, second)).toBeGreaterThan(0.97);
   });
 
+  test.each(['volume', 'distance'])(
+    'with the %s user, it does no harm to a thin structure in thick slices',
+    async (user) => {
+      const thick = centredGrid([20, 16, 60], [0.5, 0.5, 7.5]);
+      const letterH =
+        (half) =>
+        ([x, y]) =>
+          (Math.abs(Math.abs(x) - 3 - 0.2 * y) < half && Math.abs(y) < 4) || (Math.abs(x) < 3 && Math.abs(y) < half);
+      for (const half of [0.6, 1.4]) {
+        const theCase = caseOf(solid(thick, letterH(half)), solid(thick, letterH(1)), thick);
+        const { jaccards } = await corrected(theCase, variational, { steps: 5, user });
+        jaccards.slice(1).forEach((value, i) => expect(value).toBeGreaterThan(jaccards[i] - 0.01));
+        expect(jaccards[5]).toBeGreaterThan(jaccards[0]);
+      }
+    },
+  );
+
+  test('a cut through the middle of a long island takes all of it, and a cut near the end of the object its tip', async () => {
+    const rod = solid(grid, ([x, y, z]) => Math.hypot(x - 16, y - 16) < 4 && Math.abs(z) < 16);
+    const body = solid(grid, BODY);
+    const cutAt = async (mask, part, slice) => {
+      const sketch = sketchOf(grid, { intent: 'remove', slice, strokes: [voxelsOf(slab(part, slice, slice))] });
+      return (await opened(variational, { grid, initial: mask }))(mask, sketch);
+    };
+    expect(await cutAt(union(body, rod), rod, 14)).toEqual(body);
+    const tipped = await cutAt(body, body, 21);
+    expect([isEmpty(slab(tipped, 21, 28)), slab(tipped, 0, 16)]).toEqual([true, slab(body, 0, 16)]);
+  });
+
   test('loses nothing on thin vessels', async () => {
     const { jaccards } = await corrected(generateCase('vessel', { shape: 'vessel', seed: 4 }), variational, {
       steps: 8,
