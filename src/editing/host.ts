@@ -1,10 +1,8 @@
 // How the rest of segsim sees an editor, whichever way it runs. A failure of the editor is a value, never an exception.
-import type { Warn } from '../base/input-error.js';
 import type { Channel } from '../cases/case.js';
 import type { Grid } from '../volume/grid.js';
 import type { Image } from '../volume/image.js';
 import type { LabelMasks } from '../volume/label-masks.js';
-import type { Mask } from '../volume/mask.js';
 import type { EditorOptions, Gesture, Interaction, OptionRange } from './contract.js';
 
 export type { EditorLaunch } from './kinds.js';
@@ -105,40 +103,12 @@ export interface CaseSession {
   close(): Promise<EditorFailure | null>;
 }
 
-export interface OpenRequest {
-  readonly case: string;
-  readonly seed: number;
-  readonly grid: Grid;
-  readonly image: Image | null;
-  readonly mask: Mask;
-  readonly options: EditorOptions;
-}
-
-export interface EditRequest {
-  readonly step: number;
-  readonly mask: Mask;
-  readonly interaction: Interaction;
-  readonly undo: boolean;
-}
-
-export interface Edited {
-  readonly mask: Mask;
-  /** The editor declined, and `mask` is the one that it was given. */
-  readonly refused: boolean;
-}
-
-export type Edit = (request: EditRequest) => Promise<Edited | EditorFailure>;
-
-/** Runs one editor in a process of its own, one case at a time. After a failure the next `open` starts a new process. */
+/** Runs one editor in a process of its own, one case at a time. After a failure the next session starts a new process. */
 export interface EditorHost {
   /** Starts the process where none runs. */
   hello(): Promise<EditorInfo | EditorFailure>;
   /** Unless the editor says `sessions`, close the last one first. A failure in any session ends them all. */
   openSession(request: SessionRequest): Promise<HostedSession | EditorFailure>;
-  /** Receives what the user should know of the editor's answers. */
-  readonly warn: Warn;
-  open(request: OpenRequest): Promise<EditorFailure | null>;
-  readonly edit: Edit;
   /** Ends every open session. Does nothing after a failure. */
   close(): Promise<EditorFailure | null>;
   /** What the editor has printed since the last call. */

@@ -1,18 +1,9 @@
 // Makes a host of any driver: failures become values, answers are checked, and a failed editor is replaced.
 import { quiet, type Warn } from '../base/input-error.js';
-import {
-  asOnlyLabel,
-  mapLabels,
-  maskOfLabel,
-  ONLY_LABEL,
-  sameLabelMasks,
-  unionOfAll,
-  type LabelMasks,
-} from '../volume/label-masks.js';
+import { asOnlyLabel, mapLabels, sameLabelMasks, unionOfAll, type LabelMasks } from '../volume/label-masks.js';
 import { emptyMask, isEmpty, sameMask } from '../volume/mask.js';
 import type { Answer, Driver, DriverSession } from './driver.js';
 import {
-  isFailure,
   type EditedLabels,
   type EditorFailure,
   type EditorHost,
@@ -112,24 +103,9 @@ export function supervise(start: (log: Log) => Driver | Promise<Driver>, warn: W
     };
   }
 
-  let only: HostedSession | undefined;
-  const host: EditorHost = {
+  return {
     hello: () => attempt(async () => supervisor.started().info),
     openSession: (request) => attempt(() => openSession(request)),
-    warn,
-    async open({ mask, ...request }) {
-      const opened =
-        (await host.close()) ??
-        (await host.openSession({ ...request, masks: asOnlyLabel(mask), isOneLabelOfMany: false }));
-      if (isFailure(opened)) return opened;
-      only = opened;
-      return null;
-    },
-    async edit({ mask, ...request }) {
-      if (!only) return { failure: 'editor-failed', message: 'the editor has no case open' };
-      const edited = await only.edit({ ...request, masks: asOnlyLabel(mask) });
-      return isFailure(edited) ? edited : { mask: maskOfLabel(edited.masks, ONLY_LABEL), refused: edited.refused };
-    },
     close: () =>
       attempt(async () => {
         for (const session of openSessions()) await close(session);
@@ -138,5 +114,4 @@ export function supervise(start: (log: Log) => Driver | Promise<Driver>, warn: W
     takeLog: () => supervisor.log.take(),
     stop: () => supervisor.stop(),
   };
-  return host;
 }
