@@ -51,9 +51,6 @@ const PARTS: Record<string, () => Iterable<Row> | Promise<Row[]>> = {
 const unknown = asked.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) throw new Error(`There is no part "${unknown}". ${suggest(unknown, Object.keys(PARTS))}`);
 
-const rows: Row[] = [];
 for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
-  console.error(`Measuring ${name}.`);
-  rows.push(...(await PARTS[name]()));
+  console.log(`${textTable([name, 'segsim', 'peer', 'gain', 'target'], [...(await PARTS[name]())])}\n`);
 }
-console.log(textTable(['work', 'segsim', 'peer', 'gain', 'target'], rows));

@@ -3,7 +3,7 @@ import { wholeBox, type Box } from './box.js';
 import { voxelsIn, type GridSize } from './grid.js';
 import type { VoxelArray } from './image.js';
 import { subtract, union } from './mask-algebra.js';
-import { emptyMask, MaskBuilder, slab, type Mask } from './mask.js';
+import { MaskBuilder, slab, type Mask } from './mask.js';
 
 /** The voxels of a box, by default the whole grid, as 0 and 1 with x fastest. */
 export function toDense(mask: Mask, box: Box = wholeBox(mask.size)): Uint8Array {
@@ -22,21 +22,6 @@ export function toDense(mask: Mask, box: Box = wholeBox(mask.size)): Uint8Array 
     for (let x = start; x < end; x++) data[base + x] = 1;
   }
   return data;
-}
-
-/** Gives one mask after another in the same array, of which it writes only the voxels that differ from the last. */
-export function denseFollower(size: GridSize): (mask: Mask) => Uint8Array {
-  const data = new Uint8Array(voxelsIn(size));
-  let held = emptyMask(size);
-  const fill = ({ runs }: Mask, value: number): void => {
-    for (let i = 0; i < runs.length; i += 2) data.fill(value, runs[i], runs[i + 1]);
-  };
-  return (mask) => {
-    fill(subtract(held, mask), 0);
-    fill(subtract(mask, held), 1);
-    held = mask;
-    return data;
-  };
 }
 
 /** Calls `visit` for each row of a box that lies on the grid, with the row's range of x within the box. */

@@ -12,12 +12,24 @@ export const bitsOf = (mask: Mask): Uint8Array | undefined => bitsOfMasks.get(ma
 
 export const packedBytes = (size: GridSize): number => Math.ceil(voxelsIn(size) / 8);
 
-/** A mask that holds only its bits, and unpacks them whenever its runs are asked for. So ask once, outside any loop. */
+/** The runs that were unpacked last, newest first, for loops that ask again and again. They go once the thread is idle. */
+let unpacked: readonly { readonly bits: Uint8Array; readonly runs: Int32Array }[] = [];
+const MOST_UNPACKED = 2;
+
+function recentRuns(bits: Uint8Array, size: GridSize): Int32Array {
+  const known = unpacked.find((each) => each.bits === bits);
+  if (known) return known.runs;
+  if (unpacked.length === 0) setTimeout(() => (unpacked = []), 0);
+  unpacked = [{ bits, runs: runsOfBits(bits, size) }, ...unpacked].slice(0, MOST_UNPACKED);
+  return unpacked[0].runs;
+}
+
+/** A mask that holds only its bits, and unpacks them when its runs are asked for. */
 export function maskOfBits(bits: Uint8Array, size: GridSize): Mask {
   const mask = {
     size,
     get runs(): Int32Array {
-      return runsOfBits(bits, size);
+      return recentRuns(bits, size);
     },
   };
   bitsOfMasks.set(mask, bits);

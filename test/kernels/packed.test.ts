@@ -17,7 +17,7 @@ test.each([
   const packed = packedIfRagged(mask);
   const bits = bitsOf(packed);
   expect(data.every((value, at) => value === ((bits[at >> 3] >> (at & 7)) & 1))).toBe(true);
-  expect(sameMask(packed, mask)).toBe(true);
+  expect([sameMask(packed, mask), packed.runs === packed.runs]).toEqual([true, true]);
 });
 
 test('a tidy mask stays as it is', () => {
