@@ -8,7 +8,7 @@ const source = (path) => fileURLToPath(new URL(path, import.meta.url));
 /** The installs take minutes, and would otherwise start last and run alone. */
 class InstallFirst extends BaseSequencer {
   async sort(files) {
-    const isInstall = ({ moduleId }) => Number(moduleId.endsWith('install.test.ts'));
+    const isInstall = ({ moduleId }) => Number(/(install|wheel)\.test\.ts$/.test(moduleId));
     return (await super.sort(files)).sort((a, b) => isInstall(b) - isInstall(a));
   }
 }
