@@ -55,7 +55,6 @@ function axisOf({ spec, plot }: Panel, letter: 'x' | 'y', panels: readonly Panel
   const categories = names && {
     tickvals: [...names.keys()],
     ticktext: names.map((name) => plotlyText(shortened(name))),
-    ticklabeloverflow: 'allow' as const,
     tickangle: plot.slanted ? -35 : 0,
     range: [-0.5, names.length - 0.5],
   };
@@ -66,6 +65,8 @@ function axisOf({ spec, plot }: Panel, letter: 'x' | 'y', panels: readonly Panel
     autorangeoptions: { include, clipmin: letter === 'y' ? floorOf(spec) : undefined } as object,
     ...(whole && largest(valuesOn(spec, letter)) <= SHORT_SPAN && { dtick: 1 }),
     ...categories,
+    // Otherwise Plotly measures every tick's label, to hide those that stick out.
+    ticklabeloverflow: 'allow',
     exponentformat: 'none',
     separatethousands: true,
     zeroline: letter === 'y' && spec.kind === 'bars',
