@@ -60,7 +60,7 @@ function followAddress(): void {
   route = routeOf(data, location.hash);
   for (const key of SWITCHES[route.view]) {
     const value = address.get(key) ?? (revisit ? FIRST_CHOICE : choice)[key];
-    if (isChoice(key, value)) choice = { ...choice, [key]: value };
+    if (isChoice(data, key, value)) choice = { ...choice, [key]: value };
   }
   for (const [name, element] of Object.entries(views)) element.hidden = name !== route.view;
   showChoice();

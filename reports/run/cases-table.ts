@@ -6,7 +6,7 @@ import { html, type Html } from '../page/html.js';
 import { table, type Column } from '../page/parts.js';
 import { svg } from '../page/svg.js';
 import { longestLimit, stepLimit, type Curve, type ReportData, type ReportTrial } from './data.js';
-import { badness, CURVE_LABELS } from './labels.js';
+import { badness, CURVE_LABELS, titleFor } from './labels.js';
 import { caseLink } from './links.js';
 import { meanAt } from './means.js';
 import { SETBACK_HELP, setbackSteps } from './tables.js';
@@ -73,7 +73,7 @@ export function casesTable(data: ReportData, shown: readonly ReportTrial[], curv
     rows.some(failuresOf) && { title: 'Failures', value: failuresOf },
   ];
   return html`<section>
-    <h2>Cases <small class="muted">${title}, mean over users and seeds; worst first</small></h2>
+    <h2>Cases <small class="muted">${titleFor(title, shown)}, mean over users and seeds; worst first</small></h2>
     ${table(columns, rows)}
   </section>`;
 }

@@ -1,5 +1,6 @@
 // The report's switches. Their names are also those of their parts in an address.
-import { CURVES, ofLabel, PROGRESSES, type Curve, type Progress, type ReportTrial } from './data.js';
+import { ofLabel, PROGRESSES, type Curve, type Progress, type ReportData, type ReportTrial } from './data.js';
+import { curvesIn } from './labels.js';
 
 export interface Choice {
   /** `paper` is overlap, Hausdorff distance and largest error together. */
@@ -26,13 +27,16 @@ export const FIRST_CHOICE: Choice = {
   by: 'mean',
 };
 
-const FIXED_VALUES: Partial<Record<keyof Choice, readonly string[]>> = {
-  measure: ['paper', ...CURVES],
-  over: PROGRESSES,
-  by: ['mean', 'end'],
-};
-
-export const isChoice = (key: keyof Choice, value: string): boolean => FIXED_VALUES[key]?.includes(value) ?? true;
+/** Whether a switch has this value. Names of labels, tags and editors are looked up where they are used. */
+export function isChoice(data: ReportData, key: keyof Choice, value: string): boolean {
+  if (value === FIRST_CHOICE[key]) return true;
+  const known: Partial<Record<keyof Choice, readonly string[]>> = {
+    measure: curvesIn(data),
+    over: PROGRESSES,
+    by: ['end'],
+  };
+  return known[key]?.includes(value) ?? true;
+}
 
 export const leadingCurve = ({ measure }: Choice): Curve => (measure === 'paper' ? 'jaccard' : measure);
 

@@ -1,5 +1,4 @@
 // From run folders to a report's data, in one pass that holds one trial's masks at a time.
-import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../src/base/collections.js';
 import { mean, sum } from '../../src/base/summary-statistics.js';
 import { rankEditors, type MeasureRanking } from '../../src/gate/ranking.js';
@@ -15,11 +14,11 @@ import {
 import { trialAt, type CaseRecord } from '../../src/runs/manifest.js';
 import type { Run } from '../../src/runs/open.js';
 import type { StepRecord } from '../../src/runs/trial-record.js';
-import { plannedTrials } from '../../src/runs/shard.js';
 import { COLUMNS, valueOf, type ColumnKey, type ReportData, type ReportFinding, type ReportTrial } from './data.js';
 import { distinct, entriesOf, namer, runNames, sampled, type CollectOptions } from './entries.js';
 import { labelCourses } from './label-courses.js';
 import { plainLog } from './logs.js';
+import { notesOn } from './run-notes.js';
 
 /** Of the logs of all failed trials together, and the least and the most of each. */
 const LOG_CHARACTERS = { all: 1e6, least: 300, most: 4000 };
@@ -86,31 +85,6 @@ function worstFirst(trials: readonly ReportTrial[], findings: readonly ReportFin
     ...trials.filter(({ failure }) => failure !== null).map((trial) => trial.case),
     ...ranked.map(({ name }) => name),
   ]);
-}
-
-function notesOn(runs: readonly Run[], names: readonly string[], trials: readonly ReportTrial[]): string[] {
-  const unfinished = runs.flatMap((run, at) => {
-    const [finished, planned] = [run.finished().length, plannedTrials(run.manifest).length];
-    return finished < planned ? [`Run ${names[at]} has only ${finished} of its ${planned} trials.`] : [];
-  });
-  const users = runs.flatMap(({ manifest }) => manifest.users.map((spec) => ({ spec, rules: manifest.versions.user })));
-  const unlike = [...groupBy(users, ({ spec }) => spec.name)]
-    .filter(([, group]) => group.some((user) => !isDeepStrictEqual(user, group[0])))
-    .map(([name]) => `User ${name} is not the same in all runs, so its curves do not compare the editors alone.`);
-  const steps = distinct(runs.map(({ manifest }) => String(manifest.settings.steps)));
-  const caseLists = distinct(
-    [...groupBy(trials, ({ editor }) => editor).values()].map((own) =>
-      JSON.stringify(distinct(own.map((trial) => trial.case)).sort()),
-    ),
-  );
-  return [
-    ...unfinished,
-    ...unlike,
-    ...(steps.length > 1
-      ? [`The runs have ${steps.join(' and ')} steps, so their values at the end do not compare.`]
-      : []),
-    ...(caseLists.length > 1 ? ['The editors ran on different cases, and each line is the mean over its own.'] : []),
-  ];
 }
 
 /** A miss counts as the longest run's steps, so that a shorter run gains nothing by it. */

@@ -11,7 +11,7 @@ import {
   type ReportData,
   type ReportTrial,
 } from './data.js';
-import { badness, CURVE_LABELS, percent, PROGRESS_LABELS } from './labels.js';
+import { badness, CURVE_LABELS, percent, PROGRESS_LABELS, titleFor } from './labels.js';
 import { stepLink } from './links.js';
 import { eventsOn, type CurveEvent } from './marks.js';
 import { estimateAt, estimateText, meanAt, samplesOf, type Estimate } from './means.js';
@@ -102,7 +102,7 @@ export function curveCharts(
       curve,
       user,
       series: progress === 'step' ? series : withNotesByStep(series),
-      title: `User ${user}`,
+      title: titleFor(`User ${user}`, ofUser),
       x: { label: PROGRESS_LABELS[progress], whole: true },
       y: { label: CURVE_LABELS[curve].title },
       hover: progress === 'step' ? 'all' : 'nearest',

@@ -9,7 +9,7 @@ import { select } from '../page/parts.js';
 import { leadingCurve, type Choice } from './choice.js';
 import { FULL_WIDTH } from './curves-view.js';
 import { stepLimit, valueOf, type Curve, type ReportData, type ReportTrial } from './data.js';
-import { badness, changeText, shortTitle, valueText } from './labels.js';
+import { badness, changeText, shortTitle, titleFor, valueText } from './labels.js';
 import { stepLink } from './links.js';
 import { meanOverSteps } from './trial-figures.js';
 
@@ -89,7 +89,7 @@ export function differencesSection(data: ReportData, trials: readonly ReportTria
     });
   return html`<section>
     <div class="controls">
-      <h2>Difference per case</h2>
+      <h2>${titleFor('Difference per case', trials)}</h2>
       ${select('first', '', options(data.editors), editors[0])}
       ${select('second', 'minus', options(data.editors.filter((name) => name !== editors[0])), editors[1])}
       ${select(

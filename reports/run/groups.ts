@@ -1,8 +1,7 @@
 // Results by label and by tag.
 import { groupBy } from '../../src/base/collections.js';
 import { formatNumber } from '../../src/base/text-table.js';
-import type { Chart } from '../page/chart.js';
-import { panels } from '../page/chart.js';
+import { panels, type Chart } from '../page/chart.js';
 import { html, type Content, type Html } from '../page/html.js';
 import { table, type Column } from '../page/parts.js';
 import { sparkline } from './cases-table.js';
@@ -10,7 +9,7 @@ import { chosenTrials, leadingCurve, tagsOf, type Choice } from './choice.js';
 import { curveCharts } from './curves.js';
 import { inRows } from './curves-view.js';
 import { isLabelColumn, type Curve, type ReportData, type ReportTrial } from './data.js';
-import { badness, CURVE_LABELS } from './labels.js';
+import { badness, CURVE_LABELS, titleFor } from './labels.js';
 import { estimateAt, meanAt, samplesOf } from './means.js';
 
 /** More lines than this cannot be told apart. */
@@ -120,6 +119,7 @@ export function tagsSection(data: ReportData, choice: Choice): Content {
     );
   });
   return (
-    groups.length > 0 && html`<section>${heading('By tag', curve)} ${groupTable(data, 'tag', groups, curve)}</section>`
+    groups.length > 0 &&
+    html`<section>${heading(titleFor('By tag', trials), curve)} ${groupTable(data, 'tag', groups, curve)}</section>`
   );
 }

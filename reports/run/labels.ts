@@ -2,7 +2,7 @@
 import { formatNumber } from '../../src/base/text-table.js';
 import { describeMeasure, STEP_MEASURES, type MeasureDescription } from '../../src/measures/keys.js';
 import type { StopReason } from '../../src/runs/trial-record.js';
-import { CURVES, valueOf, type Curve, type Progress, type ReportData } from './data.js';
+import { CURVES, valueOf, type Curve, type Progress, type ReportData, type ReportTrial } from './data.js';
 
 type Description = Pick<MeasureDescription, 'label' | 'unit' | 'better'>;
 
@@ -68,6 +68,10 @@ export const changeText = (curve: Curve, change: number): string =>
 
 /** A label without a name has its number for one, which alone would read as a value. */
 export const labelText = (label: number, name: string): string => (name === String(label) ? `label ${name}` : name);
+
+/** A title, with the label's name where the trials stand for one label. */
+export const titleFor = (title: string, [{ course }]: readonly ReportTrial[]): string =>
+  course ? `${title}, ${course.name}` : title;
 
 export const percent = (share: number): string => `${Number((100 * share).toFixed(2))}%`;
 

@@ -107,6 +107,7 @@ test.skipIf(!hasChromium())('a page shows odd names as text, sorts its tables an
       rows,
     ),
     chart({ x: { label: odd }, y: { label: 'y' }, series: [{ name: odd, points: [{ x: 0, y: 1 }] }], legend: true }),
+    chart(lines(9)),
   ];
   const file = join(scratch(), 'page.html');
   writeFileSync(file, renderPage({ title: odd, body }));
@@ -118,7 +119,9 @@ test.skipIf(!hasChromium())('a page shows odd names as text, sorts its tables an
   expect(await names()).toEqual(['small', odd, 'none']);
   await page.getByRole('button', { name: 'size' }).click();
   expect(await names()).toEqual([odd, 'small', 'none']);
-  expect(await page.locator('.legendtext').textContent()).toBe(odd);
+  expect(await page.locator('.legendtext').first().textContent()).toBe(odd);
+  const drawn = (part: string) => page.locator('live-chart').last().locator(`.scatterlayer ${part}`).count();
+  expect([await drawn('.js-line'), await drawn('.js-fill[d]')]).toEqual([9, 0]);
   const background = () => page.evaluate('getComputedStyle(document.documentElement).backgroundColor');
   const light = await background();
   await page.locator('#theme').click();

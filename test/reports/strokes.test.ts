@@ -8,6 +8,7 @@ import { collect } from '../../reports/run/collect.js';
 import { detailOf } from '../../reports/run/trial-detail.js';
 import { openRun } from '../../src/runs/open.js';
 import { wholeBox } from '../../src/volume/box.js';
+import { boxMask } from '../../src/volume/dense.js';
 import { VIEWS } from '../../src/volume/view.js';
 import { scratch } from '../support/cli.js';
 import { GRID, runIn } from './support.js';
@@ -84,6 +85,22 @@ test('of several clicks, a slice shows those that lie in it, in any view', () =>
   const clicks = [[[5, 5, 6]], [[20, 9, 6]], [[20, 25, 9]]];
   const rings = (view: string, slice: number) => strokePath('click', clicks, view, slice).split('m-2.6').length - 1;
   expect([rings('axial', 6), rings('axial', 9), rings('axial', 7), rings('sagittal', 20)]).toEqual([2, 1, 0, 2]);
+});
+
+test('ignored voxels are shaded, and what a step puts there is neither mended nor broken', () => {
+  const row = (first: number, length: number) => boxMask({ start: [first, 5, 6], size: [length, 1, 1] }, GRID.size);
+  const labels = [{ label: 1, name: '', reference: row(0, 4), initial: row(0, 2) }];
+  const theCase = { grid: GRID, fileGrid: GRID, box: wholeBox(GRID.size), labels, ignored: row(7, 3) };
+  const detail = {
+    steps: [
+      { step: 0, change: row(0, 0) },
+      { step: 1, change: row(2, 8) },
+    ],
+    replays: [],
+  };
+  const moment = momentAt({ lastStep: 1, failure: null }, detail, theCase, 1);
+  expect([moment.mended, moment.broken]).toEqual([row(2, 2), row(4, 3)]);
+  expect(slicePicture(sceneAt(moment, theCase, []), { slice: 6 }).markup).toContain('data-layer="ignored"');
 });
 
 test('a log loses its colour codes, and a progress bar all but its last state', () => {
