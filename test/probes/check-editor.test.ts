@@ -168,8 +168,8 @@ describe('a spacing in reversed order', () => {
     expect(await faultsOfEditor(() => reversed(editor))).toEqual({ spacing: expect.stringMatching(/reversed order/) });
   });
 
-  test('is found in variational', async () => {
-    const { default: editor } = await import('../../editors/variational.ts');
+  test.each(['variational', 'propagate'])('is found in %s', async (name) => {
+    const { default: editor } = await import(`../../editors/${name}.ts`);
     expect(await faultsOfEditor(() => reversed(editor))).toEqual({ spacing: expect.stringMatching(/reversed order/) });
   });
 

@@ -79,7 +79,7 @@ const memory: Drill = {
     firstAdding(editor.takesMask ? [] : proven.filter(({ interaction }) => !encloses(interaction.kind))).flatMap(
       (first) => {
         const [two, other] = [
-          { ...first, name: 'check-two', image: scanOf(LOBE, BYSTANDER) },
+          { ...first, name: 'check-two', image: scanOf([LOBE, BYSTANDER]) },
           atBystander(first.interaction.kind, 'add'),
         ];
         return [

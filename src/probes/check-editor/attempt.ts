@@ -3,6 +3,7 @@ import { initialLabels } from '../../cases/case.js';
 import type { EditorOptions, Interaction } from '../../editing/contract.js';
 import { isFailure, type CaseEdited, type EditorFailure, type EditorHost } from '../../editing/host.js';
 import { openCase, type ShownCase } from '../../editing/open-case.js';
+import { ANY_STRUCTURE } from '../../editing/servers/launch.js';
 import { anyLabel, maskOfLabel, ONLY_LABEL, withLabel, type LabelMasks } from '../../volume/label-masks.js';
 import type { Mask } from '../../volume/mask.js';
 import type { Exercise } from './exercises.js';
@@ -37,7 +38,7 @@ function caseOf({ name, grid, image, mask, moreImages, labels }: Exercise, setti
   const names = setting.channelNames.length > 0 ? setting.channelNames : moreImages && images.map((_, at) => `${at}`);
   const channels = names?.map((channel, at) => ({ name: channel, image: images[at % images.length] }));
   const shown = { name, grid, image, channels, initial: mask };
-  if (!labels) return { ...shown, labelName: setting.labelNames.at(0) };
+  if (!labels) return { ...shown, labelName: setting.labelNames.at(0) ?? ANY_STRUCTURE };
   const initial = new Map([...labels.others, [labels.edited, mask] as const].sort(([a], [b]) => a - b));
   const named = new Map([...initial.keys()].map((label, at) => [label, setting.labelNames.at(at) ?? `${label}`]));
   // No reference reaches an editor, so the initial masks stand in for it.
@@ -52,7 +53,11 @@ export async function attempt(
 ): Promise<Attempt | EditorFailure> {
   const { interaction, next, replacement, starts, labels } = exercise;
   const [theCase, label] = [caseOf(exercise, setting), labels?.edited ?? ONLY_LABEL];
-  const answerOf = ({ masks, refused }: CaseEdited): ExerciseAnswer => ({ mask: maskOfLabel(masks, label), masks, refused });
+  const answerOf = ({ masks, refused }: CaseEdited): ExerciseAnswer => ({
+    mask: maskOfLabel(masks, label),
+    masks,
+    refused,
+  });
   const during = (what: string, failure: EditorFailure): EditorFailure => ({
     ...failure,
     message: `${what}, ${failure.message}`,

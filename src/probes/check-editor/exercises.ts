@@ -43,7 +43,7 @@ function exercisesFor(intent: Intent): Exercise[] {
     [BODY, BYSTANDER],
     [BODY, BYSTANDER, LOBE],
   ];
-  const image = scanOf(...(intent === 'add' ? lobed : bare));
+  const image = scanOf(intent === 'add' ? lobed : bare);
   const mask = maskOf(...(intent === 'add' ? bare : lobed));
   const error = subtract(maskOf(...lobed), maskOf(...bare));
   return VIEWS.flatMap((view) => pointedAt({ error, mask, intent, centre: LOBE_CENTRE }, view)).map((each) => {
@@ -59,7 +59,7 @@ export const atBystander = (kind: Gesture, intent: Intent): Pointing =>
 
 /** The lobe stands alone, and the mask is empty. Some models answer only once a second prompt has shown background. */
 function promptExercises(): Exercise[] {
-  const [image, error, mask] = [scanOf(LOBE), maskOf(LOBE), emptyMask(GRID.size)];
+  const [image, error, mask] = [scanOf([LOBE]), maskOf(LOBE), emptyMask(GRID.size)];
   return VIEWS.flatMap((view) => pointedAt({ error, mask, intent: 'add', centre: LOBE_CENTRE }, view)).map((each) => {
     const { kind } = each.interaction;
     const next = encloses(kind) ? undefined : atBystander(kind, 'remove').interaction;

@@ -33,8 +33,8 @@ export const maskOf = (...solids: Solid[]): Mask => maskOfSolids(solids, GRID);
 export const core = lazy(() => maskOf(solidAt(BODY_CENTRE, 5, 5, 4)));
 
 /** A noisy scan in which the solids are bright. */
-export function scanOf(...solids: Solid[]): Image {
-  const random = seededRandom('check-editor');
+export function scanOf(solids: readonly Solid[], noiseSeed = 'check-editor'): Image {
+  const random = seededRandom(noiseSeed);
   const values = new Float32Array(voxelsIn(GRID.size)).fill(20);
   for (const solid of solids) paint(values, GRID, solid, 160);
   return { size: GRID.size, data: Int16Array.from(values, (value) => Math.round(value + random.uniform(-8, 8))) };

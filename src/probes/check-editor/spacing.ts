@@ -17,8 +17,10 @@ const CLEAR_FACTOR = 1.3;
 export function spacingExercises(pupil: Pupil): Exercise[] {
   const axial = exercisesOf(pupil).filter(({ interaction }) => interaction.view === 'axial');
   // Where the image shows no lobe, distances alone decide how far an edit goes.
-  const image = scanOf(BODY, BYSTANDER);
-  const unguided = addingExercises(pupil).map((exercise) => ({ ...exercise, name: 'check-unguided', image }));
+  const unguided = ['check-unguided-1', 'check-unguided-2'].flatMap((name) => {
+    const image = scanOf([BODY, BYSTANDER], name);
+    return addingExercises(pupil).map((exercise) => ({ ...exercise, name, image }));
+  });
   return [...axial, ...unguided].flatMap((exercise) =>
     Object.entries(SPACINGS).map(([long, spacingMm]) => ({
       ...onGrid(exercise, { ...GRID, spacingMm }),

@@ -82,7 +82,7 @@ steps: 1`,
   test('the printed command replays the violation', () => {
     const { status, stdout, stderr } = again(found.violations[0].replay);
     expect(status, stderr).toBe(0);
-    expect(stdout).toContain('The editor gave the recorded mask again');
+    expect(stdout).toContain('The editor gave the recorded mask again.\nThe violation is still there (flip');
     expect(stdout).toMatch(/^jaccard +\S+ +0\.9\d+ /m);
   });
 
