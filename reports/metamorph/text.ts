@@ -71,12 +71,13 @@ export function outcomeJunit(outcome: Outcome, programNames: readonly string[]):
     const relations = outcome.programs.find(({ name }) => name === program)?.relations ?? [];
     const [failure] = listed('It failed on unchanged input', ofProgram(outcome.failures).map(remarkText));
     const skipped = countsOf(relations).cases === 0 ? 'No follow-up case could be made' : undefined;
-    const perRelation = relations.map(({ name, cases, violations }): JunitTest => {
+    const perRelation = relations.map(({ name, cases, violations, makeMs, checkMs }): JunitTest => {
       const title = `${counted(violations, 'violation')} in ${counted(cases, 'case')}`;
       const saved = ofProgram(outcome.violations).filter(({ relation }) => relation === name);
       return {
         suite,
         name,
+        seconds: (makeMs + checkMs) / 1000,
         failure: violations > 0 ? (listed(title, saved.map(violationText))[0] ?? title) : undefined,
       };
     });

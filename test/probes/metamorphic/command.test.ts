@@ -74,8 +74,10 @@ steps: 1`,
       ],
     ]);
     expect(found.violations).toMatchObject([{ change: 'flip z' }]);
-    expect(read('j.xml')).toMatch(/name="flip"><failure message="1 violation in 3 cases">[^<]*segsim replay/);
-    expect(read('j.xml')).toContain('name="pad"/>');
+    expect(read('j.xml')).toMatch(
+      /name="flip" time="[\d.]+"><failure message="1 violation in 3 cases">[^<]*segsim replay/,
+    );
+    expect(read('j.xml')).toMatch(/name="pad" time="[\d.]+"\/>/);
     expect(JSON.parse(read('found', 'results.json'))).toMatchObject({ format: 1, violations: found.violations });
   });
 
