@@ -5,12 +5,12 @@ import { writeWhole } from '../base/files.js';
 import { quiet, type Warn } from '../base/input-error.js';
 import { largest, sum } from '../base/summary-statistics.js';
 import { counted } from '../base/text-table.js';
-import type { CaseSource } from '../cases/source.js';
 import { replayCommand } from '../gate/replay-command.js';
 import {
   FINDS,
   huntFile,
   outcomeOf,
+  renamed,
   runFolder,
   scriptName,
   scriptOf,
@@ -100,13 +100,6 @@ async function searchAll(
   await performAll({ ...SEARCH_WORK, hosts, jobs, count: total, onResult }, options);
   return searches;
 }
-
-/** The same case under another name. Its flaws, which follow the name, stay. */
-const renamed = (source: CaseSource, name: string): CaseSource => ({
-  ...source,
-  name,
-  ...(source.flaws && { flaws: { like: source.name, ...source.flaws } }),
-});
 
 /** Plays each sighting to every editor in a fresh session, as an ordinary run with its report. */
 async function repeatAll(

@@ -1,6 +1,7 @@
 // A hunt's folder: a script for each find, a run that repeats them, and hunt.json, which numbers them.
 import { join } from 'node:path';
 import { groupBy } from '../../base/collections.js';
+import type { CaseSource } from '../../cases/source.js';
 import type { StepMeasures } from '../../measures/keys.js';
 import { sha256 } from '../../runs/manifest.js';
 import type { StepRecord, TrialKey, TrialRecord } from '../../runs/trial-record.js';
@@ -34,6 +35,13 @@ export function scriptOf(
   const caseName = `${key.case}-find-${id}`;
   return { id, caseName, text: scriptText(caseName, grid, moves) };
 }
+
+/** The same case under another name. Generated flaws are drawn by the name, so they are told the old one. */
+export const renamed = (source: CaseSource, name: string): CaseSource => ({
+  ...source,
+  name,
+  ...(source.flaws && { flaws: { like: source.name, ...source.flaws } }),
+});
 
 /** The worst few of each editor, worst first. No trial has a second among them before every trial has its first. */
 export function worstSightings(sightings: readonly Sighting[], most: number): Sighting[] {
