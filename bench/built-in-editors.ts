@@ -15,7 +15,7 @@ import type { Editor } from '../src/editing/contract.js';
 import type { TrialRecord } from '../src/runs/trial-record.js';
 import { resolveUser } from '../src/user/named.js';
 import { emptyMask } from '../src/volume/mask.js';
-import { casesIn, trialOf } from './trials.js';
+import { allCasesIn, trialOf } from './trials.js';
 
 const EXPERTS = ['volume', 'distance'];
 const EDITORS: readonly Editor[] = [variational, propagate];
@@ -25,12 +25,6 @@ const UNSTEADY_SEEDS = [0, 1, 2];
 /** The cases whose initial mask is a program's output, and those that are lesions. */
 const AUTOMATIC = /amos|totalsegmentator|rootlets/;
 const LESION = /tumour|nodule|sarcoma/;
-
-async function allCasesIn(folder: string): Promise<Case[]> {
-  const cases = [];
-  for await (const theCase of casesIn(folder)) cases.push(theCase);
-  return cases;
-}
 
 /** Each further reader's mask as an initial mask. */
 async function raterCases(folder: string, cases: readonly Case[]): Promise<Case[]> {

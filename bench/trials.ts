@@ -20,6 +20,12 @@ export async function* casesIn(folder: string): AsyncGenerator<Case> {
   }
 }
 
+export async function allCasesIn(folder: string): Promise<Case[]> {
+  const cases = [];
+  for await (const theCase of casesIn(folder)) cases.push(theCase);
+  return cases;
+}
+
 export async function trialOf(
   theCase: Case,
   editor: Editor,
