@@ -50,7 +50,9 @@ const GROUPS: Readonly<Record<string, () => Case[] | Promise<Case[]>>> = {
   flaws: () => startingFrom(({ reference, grid, name }) => withFlaws(reference, grid, name, { seed: 7 })),
   empty: () => startingFrom(({ grid }) => emptyMask(grid.size)),
   generated: () =>
-    (['lesion', 'vessel', 'organ'] as const).flatMap((shape) => [11, 12, 13].map((seed) => generateCase(shape, { shape, seed }))),
+    (['lesion', 'vessel', 'organ'] as const).flatMap((shape) =>
+      [11, 12, 13].map((seed) => generateCase(shape, { shape, seed })),
+    ),
   fullsize: () => allCasesIn(join(data, 'fullsize')),
 };
 
@@ -65,7 +67,8 @@ async function trials(cases: readonly Case[], editor: Editor, user: string): Pro
 }
 
 const jaccards = ({ steps }: TrialRecord): number[] => steps.map(({ measures }) => measures.jaccard ?? 0);
-const remainingError = (record: TrialRecord): number => (1 - (jaccards(record).at(-1) ?? 0)) / (1 - jaccards(record)[0]);
+const remainingError = (record: TrialRecord): number =>
+  (1 - (jaccards(record).at(-1) ?? 0)) / (1 - jaccards(record)[0]);
 
 async function rowOf(cases: readonly Case[], editor: Editor): Promise<string[]> {
   const [shares, records]: [string[], TrialRecord[]] = [[], []];
@@ -94,6 +97,15 @@ for (const group of wanted.length > 0 ? wanted : Object.keys(GROUPS)) {
     if (cases.length > 0) rows.push([group, ...(await rowOf(cases, editor))]);
   }
 }
-const header = ['group', 'editor', 'cases', ...EXPERTS, 'steps that lose > 0.01', 'worse trials', 'median ms', 'most ms'];
+const header = [
+  'group',
+  'editor',
+  'cases',
+  ...EXPERTS,
+  'steps that lose > 0.01',
+  'worse trials',
+  'median ms',
+  'most ms',
+];
 console.log(`The error left after ${CLINICAL_STEPS} steps, as a share of that of slice-only\n`);
 console.log(textTable(header, rows, 2));

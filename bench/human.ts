@@ -47,7 +47,8 @@ for await (const { name, grid, reference, initial } of casesIn(join(data, 'predi
     const isHit = hasOffset(reference, at) === (intent === 'add') && hasOffset(initial, at) !== (intent === 'add');
     const on = targetOf(move, situation)?.on;
     misses.push(Number(!isHit));
-    if (isHit && on && on.piece.pixels.voxels >= LEAST_PIXELS) depths[intent].push(clickDepthOf(move.interaction, on.canvas));
+    if (isHit && on && on.piece.pixels.voxels >= LEAST_PIXELS)
+      depths[intent].push(clickDepthOf(move.interaction, on.canvas));
   }
 }
 addRow('click on a missed part: depth ÷ mean depth', depths.add);
@@ -72,7 +73,10 @@ const scribbles = masks.flatMap(([name, npy]) => {
     });
 });
 ['mean depth ÷ greatest', 'greatest depth reached', 'length ÷ longer side', 'strokes'].forEach((title, i) =>
-  addRow(`scribble: ${title}`, scribbles.map((figures) => figures[i])),
+  addRow(
+    `scribble: ${title}`,
+    scribbles.map((figures) => figures[i]),
+  ),
 );
 
 console.log(textTable(['figure', 'count', 'lower quartile', 'median', 'upper quartile'], rows));

@@ -16,14 +16,17 @@ function comparisonTable(result: FitResult): Html {
     value: (trait) => each.traits[trait],
     cell(trait) {
       const text = traitText(trait, each.traits[trait]);
-      const isNearest = each !== recorded && users.every((other) => gapOf(each, trait) <= gapOf(other, trait) + 1e-9);
+      const isNearest =
+        each !== recorded &&
+        !trait.startsWith('same_') &&
+        users.every((other) => gapOf(each, trait) <= gapOf(other, trait) + 1e-9);
       return isNearest ? html`<b>${text}</b>` : text;
     },
   }));
   return html`<p>
-      At each recorded action, every simulated user saw the same mask and made a gesture of the same kind. The fitted
-      user met each half of the recordings as it came out of the other half. A figure is a share of the actions or their
-      median, and the one nearest to the recordings is bold.
+      At each recorded action, every simulated user saw the same mask and made a gesture of the same kind. For each half
+      of the recordings, the user was fitted to the other half. A figure is a share of the actions or their median, and
+      the one nearest to the recordings is bold.
     </p>
     ${table([{ title: 'trait', cell: (trait) => TRAITS[trait].title }, ...columns], traitsIn(result))}`;
 }
@@ -50,5 +53,5 @@ export function fitPage(result: FitResult): string {
       <p>What is not listed keeps the default of the <code>volume</code> user, since no recorded action bears on it.</p>
       ${command(`segsim run suite.yaml --user ${quote(basename(file ?? 'user.yaml'))} --seed 1,2,3`)}
     </section>`;
-  return renderPage({ title: `The fitted user ${user.name}`, body });
+  return renderPage({ title: `Fitted user: ${user.name}`, body });
 }

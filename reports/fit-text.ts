@@ -5,7 +5,7 @@ import type { FitResult } from '../src/schemas/fit.js';
 
 export function recordingsText({ recordings }: FitResult): string {
   const { actions, cases, users, by_people, stray_actions } = recordings;
-  const whose = by_people ? `by ${users.join(', ')}` : `by ${users.join(', ')}, which include simulated ones`;
+  const whose = `by ${users.join(', ')}${by_people ? '' : ' (simulated, wholly or in part)'}`;
   const stray = stray_actions > 0 ? ` ${stray_actions} of them were near no error.` : '';
   return `Fitted to ${counted(actions, 'action')} in ${counted(cases, 'case')}, ${whose}.${stray}`;
 }

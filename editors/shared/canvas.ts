@@ -7,6 +7,9 @@ const cornersOf = ({ start, size }: Box): Voxel[] => [
   [start[0] + size[0] - 1, start[1] + size[1] - 1, start[2] + size[2] - 1],
 ];
 
+/** What a canvas needs to know of the mask. */
+export type MaskInSlice = Pick<EditContext, 'maskBox' | 'maskSlice'>;
+
 /** Holds the mask and the sketch, with a border of background that may lie off the grid. Pixels count u fastest. */
 export class Canvas {
   readonly width: number;
@@ -20,7 +23,7 @@ export class Canvas {
 
   constructor(
     private readonly interaction: Interaction,
-    { maskBox, maskSlice }: EditContext,
+    { maskBox, maskSlice }: MaskInSlice,
     spacing: SpacingMm,
   ) {
     const { view, intent, strokes, marks } = interaction;

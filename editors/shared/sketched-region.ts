@@ -1,7 +1,7 @@
 // Which pixels of its slice a sketch asks to change.
 import type { EditContext, Interaction, SpacingMm, Voxel } from 'segsim/editor';
 import { bridgesOf } from './bridges.js';
-import { Canvas } from './canvas.js';
+import { Canvas, type MaskInSlice } from './canvas.js';
 
 /** A part this many pixels deep is thin. A mark this near to its part's edge may have slipped across the stroke. */
 const THIN_PIXELS = 2.5;
@@ -80,4 +80,19 @@ export function sketchedRegion(interaction: Interaction, context: EditContext, s
     leaks(parts.flat(), drawn, canvas) ||
     parts.some((part) => hasSlipped(part, drawn, canvas));
   return canvas.changeableVoxels([...drawn, ...(isRough ? enclosedByRough(drawn, canvas) : parts.flat())]);
+}
+
+/**
+ * Marks for a sketch that was drawn without any: the deepest voxel of each part that its strokes cut off from the rest
+ * of the object or of the background, once their gaps are closed.
+ */
+export function impliedMarks(interaction: Interaction, mask: MaskInSlice, spacing: SpacingMm): Voxel[] {
+  const canvas = new Canvas(interaction, mask, spacing);
+  const { sides, body } = sidesOf([...canvas.strokes.flat(), ...bridgesOf(canvas)], canvas);
+  const deepestOf = (part: Part): number => {
+    const depthsMm = canvas.depthsMm(part);
+    return part[depthsMm.indexOf(largest(depthsMm))];
+  };
+  const isCutOff = (part: Part): boolean => part !== body && !part.some((at) => canvas.isBorder(at));
+  return canvas.changeableVoxels(sides.filter(isCutOff).map(deepestOf));
 }

@@ -1,5 +1,5 @@
 // The recordings beside simulated users. At every recorded action, each user is shown the same mask, and makes a move
-// of the same kind. The fitted user is judged on each half of the recordings as it comes out of the other half.
+// of the same kind. For each half of the recordings, the user is fitted to the other half.
 import { groupBy } from '../base/collections.js';
 import { seededRandom } from '../base/random.js';
 import { largest, mean, median } from '../base/summary-statistics.js';

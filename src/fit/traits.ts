@@ -1,7 +1,7 @@
 /** What recordings and simulated users are compared by: the share of actions for which something holds, or a median. */
 export const TRAITS = {
-  same_error: { isShare: true, title: 'Takes the error that was taken' },
-  same_slice: { isShare: true, title: 'Draws on that error within one slice of where it was drawn on' },
+  same_error: { isShare: true, title: 'Takes the same error as the recording' },
+  same_slice: { isShare: true, title: 'Also draws in the same slice, or beside it' },
   largest_error: { isShare: true, title: 'Takes the largest error' },
   keeps_view: { isShare: true, title: 'Stays in the view' },
   off_outline_mm: { isShare: false, title: "Distance of a sketch, lasso or box from an expert's, in mm" },
