@@ -17,6 +17,8 @@ export interface Column<Row> {
   readonly cell?: (row: Row) => Content;
 }
 
+const MANY_ROWS = 200;
+
 function tableCell<Row>({ value, tie, digits = 0, cell }: Column<Row>, row: Row): Html {
   if (!value) return html`<td>${cell?.(row)}</td>`;
   const number = value(row);
@@ -38,7 +40,7 @@ export function table<Row>(wanted: readonly (Column<Row> | false)[], rows: reado
         ${columns.map((column) => tableCell(column, row))}
       </tr>`,
   );
-  return html`<div class="table">
+  return html`<div class="table ${rows.length > MANY_ROWS && 'long'}">
     <table>
       <thead>
         <tr>
