@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { quote } from 'shlex';
+import type { Fit } from '../src/fit/result-schema.js';
 import { TRAITS, type Trait } from '../src/fit/traits.js';
-import type { FitResult } from '../src/schemas/fit.js';
 import { NOTHING_LEFT_OUT, recordingsText, settingsText, traitsIn, traitText, whoText } from './fit-text.js';
 import { html, type Html } from './page/html.js';
 import { command, table, type Column } from './page/parts.js';
 import { renderPage } from './page/shell.js';
 
-function comparisonTable(result: FitResult): Html {
+function comparisonTable(result: Fit): Html {
   const [recorded, ...users] = result.comparison;
   const gapOf = ({ traits }: typeof recorded, trait: Trait): number =>
     Math.abs((traits[trait] ?? Infinity) - (recorded.traits[trait] ?? 0));
@@ -31,13 +31,13 @@ function comparisonTable(result: FitResult): Html {
     ${table([{ title: 'trait', cell: (trait) => TRAITS[trait].title }, ...columns], traitsIn(result))}`;
 }
 
-const ESTIMATE_COLUMNS: readonly Column<FitResult['estimates'][number]>[] = [
+const ESTIMATE_COLUMNS: readonly Column<Fit['estimates'][number]>[] = [
   { title: 'settings', cell: ({ settings }) => html`<code>${settingsText(settings)}</code>` },
   { title: 'basis', cell: ({ basis }) => basis },
   { title: 'actions', help: 'How many bear on these settings', value: ({ actions }) => actions },
 ];
 
-export function fitPage(result: FitResult): string {
+export function fitPage(result: Fit): string {
   const { too_few, comparison, estimates, file, user } = result;
   const body = html`<section>
       <p>${recordingsText(result)}</p>

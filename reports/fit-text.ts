@@ -1,9 +1,9 @@
 // A fit in words and tables, for the terminal and for its page.
 import { counted, formatNumber, textTable } from '../src/base/text-table.js';
+import type { Fit } from '../src/fit/result-schema.js';
 import { TRAIT_KEYS, TRAITS, type Trait } from '../src/fit/traits.js';
-import type { FitResult } from '../src/schemas/fit.js';
 
-export function recordingsText({ recordings }: FitResult): string {
+export function recordingsText({ recordings }: Fit): string {
   const { actions, cases, users, by_people, stray_actions } = recordings;
   const whose = `by ${users.join(', ')}${by_people ? '' : ' (simulated, wholly or in part)'}`;
   const stray = stray_actions > 0 ? ` ${stray_actions} of them were near no error.` : '';
@@ -16,10 +16,10 @@ export const settingsText = (settings: object): string =>
     .join(', ');
 
 /** Only a person's recordings are called people's. */
-export const whoText = (who: string, { recordings }: FitResult): string =>
+export const whoText = (who: string, { recordings }: Fit): string =>
   who === 'recorded' && recordings.by_people ? 'people' : who;
 
-export const traitsIn = ({ comparison }: FitResult): Trait[] =>
+export const traitsIn = ({ comparison }: Fit): Trait[] =>
   TRAIT_KEYS.filter((trait) => comparison.at(0)?.traits[trait] !== undefined);
 
 export const traitText = (trait: Trait, value: number | undefined): string =>
@@ -27,7 +27,7 @@ export const traitText = (trait: Trait, value: number | undefined): string =>
 
 export const NOTHING_LEFT_OUT = 'A single recording leaves nothing out on which the fit could be checked.';
 
-export function fitText(result: FitResult): string {
+export function fitText(result: Fit): string {
   const { estimates, comparison, file, page } = result;
   const settings = textTable(
     ['settings', 'basis', 'actions'],

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { TRAIT_KEYS } from '../fit/traits.js';
-import { settingsSchema } from '../user/schema.js';
+import { fitResult } from '../fit/result-schema.js';
 import { warnOption } from './common.js';
 import { Options, WorkflowSchema, type Given, type Returned } from './options.js';
 
@@ -13,36 +12,6 @@ export const fitOptions = new Options({
   name: z.string().min(1).optional().describe("The fitted user's name; by default the file's, or fitted"),
   users: z.array(z.string()).min(1).optional().describe('Whose recordings to take; by default those of all users'),
   warn: warnOption,
-});
-
-const fitResult = z.object({
-  user: settingsSchema.describe("The fitted user, as an entry for a suite's users"),
-  file: z.string().nullable().describe("The user's file"),
-  page: z.string().nullable(),
-  recordings: z.object({
-    users: z.array(z.string()),
-    by_people: z.boolean().describe('All are sittings of `segsim try`, and none is a simulated run'),
-    cases: z.int(),
-    trials: z.int(),
-    actions: z.int(),
-    stray_actions: z.int().describe('Those that were near no error, and so say nothing of choices or of the hand'),
-  }),
-  too_few: z.string().nullable().describe('Why the recordings are too few to trust the fit, if they are'),
-  estimates: z.array(
-    z.object({
-      settings: settingsSchema,
-      actions: z.int().describe('How many actions bear on these settings'),
-      basis: z.string(),
-    }),
-  ),
-  comparison: z
-    .array(
-      z.object({
-        who: z.string().describe('recorded, fitted, or a named user'),
-        traits: z.partialRecord(z.enum(TRAIT_KEYS), z.number()),
-      }),
-    )
-    .describe('On recordings that were left out of the fit. Empty where there is only one'),
 });
 
 export const FIT = new WorkflowSchema('fit', fitOptions, fitResult);

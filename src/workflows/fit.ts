@@ -8,6 +8,7 @@ import { counted } from '../base/text-table.js';
 import { comparisonOf } from '../fit/comparison.js';
 import { estimatesOf, settingsOf } from '../fit/estimates.js';
 import { aimedOnes, recordingsOf, type Recording } from '../fit/recordings.js';
+import type { Fit } from '../fit/result-schema.js';
 import { Run } from '../runs/open.js';
 import { fitOptions, type FitOptions, type FitResult } from '../schemas/fit.js';
 import { USER_FILE_ENDING } from '../user/entries.js';
@@ -36,7 +37,7 @@ function filesOf(out: string): { file: string; page: string } {
   });
 }
 
-function factsOf(recordings: readonly Recording[]): FitResult['recordings'] {
+function factsOf(recordings: readonly Recording[]): Fit['recordings'] {
   const all = recordings.flatMap(({ observations }) => observations);
   return {
     users: [...new Set(recordings.map(({ trial }) => trial.user))],
@@ -48,7 +49,7 @@ function factsOf(recordings: readonly Recording[]): FitResult['recordings'] {
   };
 }
 
-function whyTooFew({ actions, stray_actions, cases }: FitResult['recordings']): string | null {
+function whyTooFew({ actions, stray_actions, cases }: Fit['recordings']): string | null {
   const aimed = actions - stray_actions;
   if (aimed >= ENOUGH.actions && cases >= ENOUGH.cases) return null;
   const [have, need] = [`${counted(aimed, 'action')} on errors in ${counted(cases, 'case')}`, ENOUGH];
@@ -76,7 +77,7 @@ export async function fit(folders: string | readonly string[], given?: FitOption
   const [facts, estimates] = [factsOf(recordings), estimatesOf(recordings)];
   const stem = out === undefined ? 'fitted' : parse(out).name;
   const name = wanted ?? (USER_NAMES.some((named) => named === stem) ? `fitted-${stem}` : stem);
-  const result: FitResult = {
+  const result: Fit = {
     user: { version: USER_FORMAT, name, ...settingsOf(estimates) },
     file: files?.file ?? null,
     page: files?.page ?? null,

@@ -4,8 +4,10 @@ import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { fit } from '../../src/workflows/fit.js';
 import { run } from '../../src/workflows/run.js';
+import { LIVER, SPLEEN } from '../servers/support.js';
 import { ROOT, scratch, segsim } from '../support/cli.js';
 import { expectToFit } from '../support/schemas.js';
+import { desk } from '../try/support.js';
 
 const cwd = scratch();
 const cases = [1, 2, 3].map((seed) => ({ generate: { seed, small: true } }));
@@ -52,4 +54,15 @@ test.each([
   { name: 'a misspelt option', given: { output: 'user.yaml' }, message: /no option "output"/ },
 ])('$name is refused', async ({ runs = recorded, given = {}, message }) => {
   await expect(fit(runs, { ...given, warn })).rejects.toThrow(message);
+});
+
+test("a sitting is fitted as a person's, with its measured times", async () => {
+  const { sit, at } = desk();
+  const { ask, draw, end } = await sit();
+  await ask('standing');
+  for (const voxel of [SPLEEN, LIVER, SPLEEN]) await draw([voxel]);
+  await end();
+  const { recordings, user } = await fit(at('sitting'), { warn });
+  expect(recordings).toMatchObject({ users: ['Ana'], by_people: true, actions: 3 });
+  expect(user).toMatchObject({ gesture: 'click', time: { look: 1.5, click: 0.25 } });
 });
