@@ -64,5 +64,7 @@ test("a sitting is fitted as a person's, with its measured times", async () => {
   await end();
   const { recordings, user } = await fit(at('sitting'), { warn });
   expect(recordings).toMatchObject({ users: ['Ana'], by_people: true, actions: 3 });
-  expect(user).toMatchObject({ gesture: 'click', time: { look: 1.5, click: 0.25 } });
+  expect(user).toMatchObject({ gesture: 'click', time: { click: 0.25 } });
+  // Two changes of slice are too few to fit, so they keep their 0.4 s.
+  expect(user.time.look + (2 / 3) * 0.4).toBeCloseTo(1.5, 1);
 });

@@ -159,7 +159,12 @@ test('effort adds up strokes in mm, and changes of slice and view', async () => 
   const grid = plainGrid(size, [0.5, 2, 1]);
   const trial = await trialOn({ ...islands, grid }, { user: 'lasso', editor: idle });
   // Round 10 × 10 pixels, and round 8 × 8.
-  const effort = { stroke_mm: 2 * (9 + 7) * (0.5 + 2), slice_changes: 1, view_changes: 0 };
+  const effort = {
+    stroke_mm: 2 * (9 + 7) * (0.5 + 2),
+    slice_changes: 1,
+    view_changes: 0,
+    seconds: expect.closeTo(2 * (1 + 0.7) + 0.4 + 80 * 0.02),
+  };
   expect(figuresOf(trial, { steps: 20, targetJaccard: 0.9 }).effort).toEqual(effort);
 });
 
