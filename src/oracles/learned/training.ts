@@ -74,7 +74,8 @@ export function doubtsAboutExamples(examples: Examples): string[] {
     rows < ENOUGH_ROWS && `${rows} pairs are too few for a model to rely on; judge at least ${ENOUGH_ROWS}.`,
     counts[rarest] < ENOUGH_PER_CLASS &&
       `Too few pairs are "${examples.classes[rarest]}": ${counts[rarest]}, where ${ENOUGH_PER_CLASS} are the least.`,
-    cases < FOLDS && `With only ${counted(cases, 'case')}, validation has ${cases} folds and not ${FOLDS}.`,
+    cases < FOLDS &&
+      `With only ${counted(cases, 'case or group', 'cases or groups')}, validation has ${cases} folds and not ${FOLDS}.`,
   ].filter((doubt) => doubt !== false);
 }
 

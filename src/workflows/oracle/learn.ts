@@ -79,7 +79,8 @@ export async function trainOracle(input: string, asked: TrainOptions = {}): Prom
   const abstention = precision === undefined ? undefined : abstentionAt(trained, precision);
   const reviewers = (ledger && compareReviewers(ledger).people) ?? undefined;
   const size = { rows: examples.rows.length, cases: caseCount(examples), minLeaf: learned.minLeaf ?? settings.minLeaf };
-  const grouped = table.rows.some(({ group }) => group) || undefined;
+  const together = new Set(examples.cases);
+  const grouped = table.rows.some(({ group }) => group && together.has(group)) || undefined;
   const doubts = [
     ...doubtsAboutExamples(examples),
     ...(abstention ? doubtsAboutPrecision(abstention) : doubtsAboutSkill(validation)),
