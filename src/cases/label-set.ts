@@ -100,6 +100,11 @@ export function labelSetOf(
     found.length > 0 ? found : [{ value: 1, name: '', reference: [], initial: [] }],
     reference.file,
   );
+  const ofOneStructure = [reference, segmentation].find((map) => map?.thresholded);
+  if (ofOneStructure && chosen.length > 1) {
+    const problem = 'it holds the probabilities of one structure, so it cannot give several labels';
+    throw new InputError({ file: ofOneStructure.file, problem, remedy: 'Give a label map, or leave out "together".' });
+  }
   const inFile = (map: LabelMap | undefined, role: 'reference' | 'initial'): FileMask[] =>
     map ? chosen.map((each) => ({ ...map, mask: foregroundOf({ ...map, segments: each[role] }) })) : [];
   const { grid, masks, ignored } = onGridOfPair(

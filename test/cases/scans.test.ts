@@ -10,7 +10,7 @@ import { measureTable } from '../../src/workflows/measure.js';
 import { run } from '../../src/workflows/run.js';
 import { measured, refusal } from '../formats/support.js';
 import { scratch } from '../support/cli.js';
-import { boxVolume, folderOf, nifti, sum } from '../support/volume-files.js';
+import { boxVolume, folderOf, mapped, nifti, sum } from '../support/volume-files.js';
 
 const [first, second] = [boxVolume([1, 1, 1], [3, 4, 3]), boxVolume([8, 5, 2], [11, 8, 6], 2)];
 const [one, both] = [nifti(first), nifti(sum(first, second))];
@@ -28,6 +28,18 @@ test('the labels of a scan share one reading of each file, and the next scan get
   expect(later.image).toBe(earlier.image);
   expect((await load({ label: 1, reference: other })).image).toBe(earlier.image);
   expect((await load({ label: 1, reference: other, image: other })).image?.data).not.toEqual(earlier.image?.data);
+});
+
+test("one structure's probabilities are refused for labels that are corrected together", async () => {
+  const folder = folderOf({
+    'r.nii': both,
+    'p.nii': nifti(
+      mapped(first, (value) => 0.8 * value),
+      { type: 'Float32' },
+    ),
+  });
+  const [source] = await findCases({ reference: 'r.nii', initial: 'p.nii', threshold: 0.5, together: true }, folder);
+  expect(await refusal(loadCase(source, { warn }))).toMatch(/p\.nii: it holds the probabilities of one structure/);
 });
 
 describe('a label that some references of a folder lack', () => {
@@ -51,7 +63,12 @@ describe('a label that some references of a folder lack', () => {
 describe("nnU-Net's label ignore", () => {
   const json = JSON.stringify({ labels: { background: 0, organ: 1, ignore: 2 } });
   const prediction = nifti(sum(first, boxVolume([9, 6, 3], [10, 7, 5])));
-  const dataset = folderOf({ 'dataset.json': json, 'imagesTr/a_0000.nii': one, 'labelsTr/a.nii': both, 'p/a.nii': prediction });
+  const dataset = folderOf({
+    'dataset.json': json,
+    'imagesTr/a_0000.nii': one,
+    'labelsTr/a.nii': both,
+    'p/a.nii': prediction,
+  });
   const files = [join(dataset, 'p/a.nii'), join(dataset, 'labelsTr/a.nii')] as const;
 
   test('is not scored by measure, unless it is asked for', async () => {
@@ -60,14 +77,26 @@ describe("nnU-Net's label ignore", () => {
     expect(await measured(...files, { label: 2, seg_label: 1 })).toMatchObject({ jaccard: 12 / 116 });
   });
 
-  test.each([{}, { label: 'organ' }, { together: true }])('is neither scored nor corrected in a run with %j', async (keys) => {
-    const { trials } = await run({ cases: { dataset, predictions: join(dataset, 'p'), ...keys }, editors: ['slice-only'], out: scratch() });
-    expect(trials).toMatchObject([{ stop: 'perfect', start: { jaccard: 1 } }]);
-  });
+  test.each([{}, { label: 'organ' }, { together: true }])(
+    'is neither scored nor corrected in a run with %j',
+    async (keys) => {
+      const { trials } = await run({
+        cases: { dataset, predictions: join(dataset, 'p'), ...keys },
+        editors: ['slice-only'],
+        out: scratch(),
+      });
+      expect(trials).toMatchObject([{ stop: 'perfect', start: { jaccard: 1 } }]);
+    },
+  );
 
   test('leaves the initial mask as the editor would get it', async () => {
     const [source] = await findCases({ dataset, predictions: 'p', label: 'organ' }, dataset);
     const { initial, ignored, labelName, corrections } = await loadCase(source, { warn });
-    expect([voxelCount(initial), voxelCount(ignored!), labelName, corrections]).toEqual([48, 80, 'organ', ['ignore-label']]);
+    expect([voxelCount(initial), voxelCount(ignored!), labelName, corrections]).toEqual([
+      48,
+      80,
+      'organ',
+      ['ignore-label'],
+    ]);
   });
 });

@@ -39,6 +39,8 @@ describe.skipIf(!hasPython('nibabel', 'SimpleITK', 'pydicom', 'tifffile', 'image
     expectVolume(path(name), labels),
   );
 
+  test('a TIFF in tiles keeps all 16 bits', () => expectVolume(path('tiles.tif'), { ...scan, grid: labels.grid }));
+
   test('a TIFF of one bit holds 0 and 1', () =>
     expectVolume(
       path('bits.tif'),
@@ -48,6 +50,7 @@ describe.skipIf(!hasPython('nibabel', 'SimpleITK', 'pydicom', 'tifffile', 'image
   test.each([
     ['frames.mgz', /time series/],
     ['movie.tif', /time series/],
+    ['zstd.tif', /compression is number 50000, which segsim does not read/],
     ['colour.tif', /in colour.*minisblack/],
   ])('%s is refused', async (name, message) => expect(await refusal(read(path(name)))).toMatch(message));
 

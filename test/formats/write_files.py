@@ -61,6 +61,8 @@ def with_simpleitk():
 def with_tifffile():
     tifffile.imwrite("int32.tif", LABELS.astype(np.int32), compression="zlib")
     tifffile.imwrite("int64.tiff", LABELS.astype(np.int64), byteorder=">", bigtiff=True, tile=(16, 16))
+    tifffile.imwrite("tiles.tif", SCAN, tile=(16, 16), compression="zlib")
+    tifffile.imwrite("zstd.tif", LABELS, compression="zstd")
     tifffile.imwrite("palette.tif", LABELS, colormap=np.arange(768, dtype=np.uint16).reshape(3, 256) * 80)
     tifffile.imwrite("bits.tif", LABELS == 1)
     tifffile.imwrite("movie.tif", np.stack([LABELS, LABELS]), imagej=True, metadata={"axes": "TZYX"})

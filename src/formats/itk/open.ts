@@ -12,7 +12,7 @@ import { pairOfFile } from '../pair.js';
 import { decodeBytes, fileSize, isGzipped, VOXEL_TYPES } from '../stored-voxels.js';
 import { damaged, unsupported, type OpenOptions, type VoxelFile } from '../volume-file.js';
 import { inPrivateFolder, readWithItk, type ItkImage, type ItkJob } from './run.js';
-import { checkTiffDescription, prepareTiff } from './tiff.js';
+import { checkTiffDescription, prepareTiff, type ByteLayout } from './tiff.js';
 
 export type ItkFormat = Exclude<ItkJob['reader'], 'dicom'>;
 
@@ -43,8 +43,7 @@ interface Reading {
   readonly image: ItkImage;
   /** The length of the file that holds the voxels, unpacked. */
   readonly length: number;
-  /** Where ITK gives each voxel as several single bytes, what they are together. */
-  readonly wide?: ReturnType<typeof prepareTiff>;
+  readonly layout?: ByteLayout;
 }
 
 /** ITK reads unpacked copies under names of our choice, so it sees no other file of the user's. */
@@ -52,14 +51,14 @@ async function read(files: readonly string[], reader: ItkFormat, headerOnly: boo
   const [[file], { name, endings }, contents] = [files, FORMATS[reader], files.map(unpacked)];
   if (reader === 'minc' && contents[0].toString('latin1', 0, 3) === 'CDF')
     throw new InputError({ file, problem: 'this is MINC 1', remedy: 'Convert it with "mincconvert -2".' });
-  const wide = reader === 'tiff' ? prepareTiff(file, contents[0]) : undefined;
+  const layout = reader === 'tiff' ? prepareTiff(file, contents[0]) : undefined;
   const image = await inPrivateFolder((folder) => {
     const copies = endings.map((ending) => join(folder, `volume.${ending}`));
     copies.forEach((copy, i) => onFile(copy, () => writeFileSync(copy, contents[i])));
     return readWithItk({ reader, file: copies[0], headerOnly });
   });
   if (!image) throw damaged(file, `ITK cannot read it as ${name}`);
-  return { image, length: contents[contents.length - 1].length, wide };
+  return { image, length: contents[contents.length - 1].length, layout };
 }
 
 const noteIn = ({ metadata }: ItkImage, key: string): string => `${new Map(metadata).get(key) ?? ''}`;
@@ -79,25 +78,24 @@ function gridOfImage(file: string, size: GridSize, image: ItkImage, inLps: (vect
   return gridOf(file, size, steps, inLps(vectorOf(origin)));
 }
 
-function valuesOf({ image: { data, imageType }, wide }: Reading): VoxelArray {
-  // ITK gives a TIFF of one bit as black and white in four channels.
-  if (imageType.components > 1) {
-    return Uint8Array.from({ length: data.length / 4 }, (_, i) => Number(data[4 * i] > 0));
-  }
-  if (!wide && !(data instanceof BigInt64Array || data instanceof BigUint64Array)) return data;
-  return decodeBytes(
-    Buffer.from(data.buffer as ArrayBuffer),
-    wide ?? { type: imageType.componentType, bigEndian: false },
-  );
+function valuesOf({ image: { data, imageType }, layout }: Reading): VoxelArray {
+  const { components, componentType: type } = imageType;
+  if (!layout && !(data instanceof BigInt64Array || data instanceof BigUint64Array)) return data;
+  const given = Buffer.from(data.buffer as ArrayBuffer);
+  // ITK gives a TIFF in tiles, or of one bit, as grey in four channels.
+  const bytes = components === 1 ? given : Buffer.alloc(given.length / components);
+  const kept = layout?.isOneBit ? 1 : 255;
+  for (let i = 0; components > 1 && i < bytes.length; i++) bytes[i] = given[components * i] & kept;
+  return decodeBytes(bytes, layout ?? { type, bigEndian: false });
 }
 
 export async function openWithItk(file: string, format: ItkFormat, { warn, assume }: OpenOptions): Promise<VoxelFile> {
   const parts = format === 'analyze' ? Object.values(pairOfFile(file)) : [file];
-  const { image, length, wide } = await read(parts, format, true);
+  const { image, length, layout } = await read(parts, format, true);
   const { components, componentType } = image.imageType;
   if (components > 1 && format !== 'tiff') throw severalVolumes(file, `${components} values per voxel`);
-  const width = VOXEL_TYPES[wide?.type ?? componentType].BYTES_PER_ELEMENT;
-  const size = sizeOf(file, wide ? image.size.with(0, image.size[0] / width) : image.size);
+  const width = VOXEL_TYPES[layout?.type ?? componentType].BYTES_PER_ELEMENT;
+  const size = sizeOf(file, layout ? image.size.with(0, image.size[0] / width) : image.size);
   // ITK turns Analyze's scaled integers into floats, so its type does not tell how many bytes are stored.
   const voxelBytes = voxelsIn(size) * (Number(noteIn(image, 'bitpix')) / 8 || width);
   const start = (FORMATS[format].headerBytes ?? -Infinity) + Number(noteIn(image, 'vox_offset'));

@@ -1,14 +1,26 @@
 // Makes a TIFF file fit for ITK. Left alone, ITK drops the pages that a truncated file has lost, reads integers of
-// 32 bits (napari's labels) as zeros, refuses those of 64, and turns a palette's indices into colours.
+// 32 bits (napari's labels) as zeros, refuses those of 64, cuts tiles to 8 bits, and turns a palette's indices into colours.
 import { InputError, type Warn } from '../../base/input-error.js';
 import { severalVolumes } from '../geometry.js';
 import type { VoxelType } from '../stored-voxels.js';
 import { damaged, unsupported } from '../volume-file.js';
 
-const TAGS = { width: 256, bits: 258, colours: 262, samples: 277, predictor: 317, tileWidth: 322, format: 339 };
+const TAGS = {
+  width: 256,
+  bits: 258,
+  compression: 259,
+  colours: 262,
+  orientation: 274,
+  samples: 277,
+  predictor: 317,
+  tileWidth: 322,
+  format: 339,
+};
 const [GREY, FLOAT, SIGNED, LONG] = [1, 3, 2, 4];
 /** The bytes of a value, by the number of its type. */
 const TYPE_BYTES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
+/** None, the fax codes, LZW, JPEG, deflate under both of its numbers, and PackBits. */
+const COMPRESSIONS = [1, 2, 3, 4, 5, 7, 8, 32946, 32773];
 const MAX_PAGES = 2 ** 16;
 
 /** Reads and changes the tags of one page that hold a single number. */
@@ -56,8 +68,15 @@ function pagesOf(file: string, bytes: Buffer): Page[] {
   return pages;
 }
 
-/** Changes `bytes`. Where it makes ITK read wide integers as rows of single bytes, it returns how to join them. */
-export function prepareTiff(file: string, bytes: Buffer): { type: VoxelType; bigEndian: boolean } | undefined {
+/** How the single bytes that ITK reads make up a TIFF's values. A pixel of one bit comes as 0 or 255. */
+export interface ByteLayout {
+  readonly type: VoxelType;
+  readonly bigEndian: boolean;
+  readonly isOneBit?: boolean;
+}
+
+/** Changes `bytes`. It returns a layout unless ITK then gives the values as they are. */
+export function prepareTiff(file: string, bytes: Buffer): ByteLayout | undefined {
   const pages = pagesOf(file, bytes);
   if (pages.length === 0) throw damaged(file, 'it has no page');
   if (pages.some((page) => (page.get('samples') ?? 1) > 1)) {
@@ -66,19 +85,26 @@ export function prepareTiff(file: string, bytes: Buffer): { type: VoxelType; big
     throw new InputError({ file, problem: 'this TIFF is in colour', remedy });
   }
   // The stored numbers are meant, however a viewer is told to show them.
-  for (const page of pages) page.set('colours', GREY);
+  for (const page of pages) {
+    page.set('colours', GREY);
+    page.set('orientation', 1);
+    const compression = page.get('compression') ?? 1;
+    if (!COMPRESSIONS.includes(compression)) throw unsupported(file, `its TIFF compression is number ${compression}`);
+  }
   const [bits, format] = [pages[0].get('bits') ?? 1, pages[0].get('format')];
   if (![1, 8, 16, 32, 64].includes(bits) || (bits === 16 && format === FLOAT))
     throw unsupported(file, `its pixels have ${bits} bits`);
-  if (bits < 32 || (bits === 32 && format === FLOAT)) return undefined;
+  const isTiled = pages.some((page) => page.get('tileWidth'));
+  if (bits === 1) return { type: 'uint8', bigEndian: false, isOneBit: true };
+  if (!isTiled && (bits < 32 || (bits === 32 && format === FLOAT))) return undefined;
   for (const page of pages) {
-    if ((page.get('predictor') ?? 1) > 1)
+    if (bits > 8 && (page.get('predictor') ?? 1) > 1)
       throw unsupported(file, `its pixels of ${bits} bits are stored with a predictor`);
     for (const tag of ['width', 'tileWidth'] as const) page.set(tag, ((page.get(tag) ?? 0) * bits) / 8);
     page.set('bits', 8);
     page.set('format', 1);
   }
-  const type = format === FLOAT ? 'float64' : (`${format === SIGNED ? '' : 'u'}int${bits as 32 | 64}` as const);
+  const type = `${format === FLOAT ? 'float' : format === SIGNED ? 'int' : 'uint'}${bits}` as VoxelType;
   return { type, bigEndian: bytes[0] === 0x4d };
 }
 
@@ -89,7 +115,8 @@ export function checkTiffDescription(file: string, description: string, pages: n
   const stacked = [...['slices', 'frames', 'channels', 'SizeZ', 'SizeT', 'SizeC'].map(stated), ...shape.slice(0, -2)];
   const lengths = stacked.filter((length) => length > 1);
   if (lengths.length > 1) throw severalVolumes(file, `${lengths.join(' × ')} pages`);
-  if (stated('images') > pages) throw damaged(file, `it has ${pages} of its ${stated('images')} pages`);
+  if (stated('images') > pages)
+    throw unsupported(file, `ImageJ has stored its ${stated('images')} slices without a page for each`);
   if (/^(spacing|unit)=|PhysicalSize[XYZ]=/m.test(description))
     warn(`${file}: the voxel size that ImageJ or OME noted in it is not read. For true distances, save it as NRRD.`);
 }
