@@ -2,20 +2,25 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
-import { compare, merge, replay, report, testSuite } from '../../src/index.js';
+import { z } from 'zod';
+import { compare, merge, replay, report, run, testSuite } from '../../src/index.js';
+import { RUN_FORMAT } from '../../src/runs/manifest.js';
 import { openRun } from '../../src/runs/open.js';
+import * as format1 from '../../src/runs/stored/format-1.js';
+import * as format2 from '../../src/runs/stored/format-2.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { rowsOf } from '../support/study.js';
 
 const fixture = (...path: string[]) => join(ROOT, 'test/fixtures', ...path);
 
 test('a run and a baseline of format 1 compare and replay', async () => {
-  const [baseline, run] = ['baseline', 'run'].map((name) => fixture('format-1', name));
-  const { findings } = await compare(baseline, run);
+  const [baseline, old] = ['baseline', 'run'].map((name) => fixture('format-1', name));
+  const { findings } = await compare(baseline, old);
   expect(findings[0]).toMatchObject({ check: 'spike', case: 'a', step: 4 });
 
-  const recorded = await replay({ run, step: 4, out: scratch() });
+  const recorded = await replay({ run: old, step: 4, out: scratch() });
   expect(recorded.after!.hausdorff! - recorded.before.hausdorff!).toBe(findings[0].new);
   const again = await replay({ run: baseline, step: 4, editor: 'slice-only', out: scratch() });
   expect(again.differingVoxels).toBe(0);
@@ -23,7 +28,7 @@ test('a run and a baseline of format 1 compare and replay', async () => {
 
 describe('what commit 056f2c8 wrote', () => {
   const suite = fixture('056f2c8/suite.yaml');
-  const gate = (baseline) => testSuite({ suite, baseline, out: scratch(), jobs: 1 });
+  const gate = (baseline) => testSuite({ suite, baseline, out: scratch(), jobs: 1, expect: 'same' });
 
   /** A copy of a folder, as a release would have written it that had fewer measures and settings than today's. */
   function asIfOlder(name, { measure, setting }) {
@@ -52,9 +57,9 @@ describe('what commit 056f2c8 wrote', () => {
 
   test('has a measure that it lacks as unknown, and still gives a report', async () => {
     const folder = asIfOlder('run', { measure: 'nsd', setting: 'persistent' });
-    const run = openRun(folder);
-    expect(run.trialAt(0).steps[1].measures).toMatchObject({ nsd: null, dice: expect.any(Number) });
-    expect(run.manifest.users[0]).toMatchObject({ persistent: false, first: null });
+    const old = openRun(folder);
+    expect(old.trialAt(0).steps[1].measures).toMatchObject({ nsd: null, dice: expect.any(Number) });
+    expect(old.manifest.users[0]).toMatchObject({ persistent: false, first: null });
     expect(readFileSync((await report({ runs: [folder] })).report, 'utf8')).toContain('vessel');
   });
 
@@ -71,3 +76,50 @@ describe('what commit 056f2c8 wrote', () => {
     expect(rowsOf(folder)).toMatchObject(rowsOf(fixture('056f2c8/run')).map(timeless));
   });
 });
+
+describe('format 2', () => {
+  const suite = fixture('format-2/suite.yaml');
+
+  test('has a baseline that today passes, step for step, and a run that replays', async () => {
+    const baseline = fixture('format-2/baseline');
+    expect((await testSuite({ suite, baseline, out: scratch(), jobs: 1, expect: 'same' })).verdict).toBe('pass');
+    const step = { case: 'organs', user: 'worst-label', step: 3 };
+    const again = await replay({ ...step, run: fixture('format-2/run'), editor: 'slice-only', out: scratch() });
+    expect(again.differingVoxels).toBe(0);
+  });
+
+  test('names every field that is written today, by shards too', async () => {
+    const shards = [];
+    for (const index of [1, 2])
+      shards.push((await run({ suite, out: scratch(), jobs: 1, shard: { index, count: 2 } })).folder);
+    const { folder } = await merge(shards, { out: scratch() });
+    const labels = (each) => readFileSync(join(each, 'labels.csv'), 'utf8');
+    expect(labels(folder)).toBe(labels(fixture('format-2/run')));
+
+    const unpacked = (name) =>
+      readdirSync(join(folder, name)).map((file) =>
+        JSON.parse(gunzipSync(readFileSync(join(folder, name, file))).toString()),
+      );
+    const written = {
+      manifest: JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8')),
+      masks: unpacked('cases'),
+      trials: unpacked('trials'),
+    };
+    const closed = (_, value) =>
+      JSON.stringify(value?.additionalProperties) === '{}' ? { ...value, additionalProperties: false } : value;
+    const validate = new Ajv({ strict: false }).compile(JSON.parse(schemaTextOf(format2), closed));
+    validate(written);
+    expect([written.manifest.format, validate.errors]).toEqual([RUN_FORMAT, null]);
+  });
+});
+
+function schemaTextOf({ manifest, masks, trial }) {
+  const files = z.object({ manifest, masks: z.array(masks), trials: z.array(trial) });
+  return `${JSON.stringify(z.toJSONSchema(files, { io: 'input', target: 'draft-7', unrepresentable: 'any' }))}\n`;
+}
+
+test.each([format1, format2].map((format, index) => ({ format, version: index + 1 })))(
+  'the schema of format $version is frozen',
+  ({ format, version }) =>
+    expect(schemaTextOf(format)).toMatchFileSnapshot(fixture(`run-format-${version}.schema.json`)),
+);
