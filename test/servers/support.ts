@@ -132,7 +132,7 @@ export async function standIn(handle: (asked: Asked) => Answer | Promise<Answer>
         ? { ...error, json: { detail: error.detail } }
         : { status: 500, body: `Internal Server Error: ${error}` },
     );
-    if (answer === 'drop') request.destroy();
+    if (answer === 'drop') request.socket.destroy();
     else if (answer !== 'hang')
       response.writeHead(answer.status ?? 200, answer.headers).end(answer.body ?? JSON.stringify(answer.json));
   });

@@ -163,6 +163,27 @@ test('a stroke that crashes the editor becomes a regression case that fails', as
   expect([passed, steps.length, drawn]).toEqual([false, 2, [[SPLEEN], [[0, 0, 3]]]]);
 });
 
+test('a sketch gets a mark, and is saved on the very mask that its flaws gave', async () => {
+  const { sit, at, files, trial } = desk();
+  const { ask, draw } = await sit({ cases: [{ ...files, label: 1, flaws: { seed: 3 } }] });
+  await ask('standing');
+  await draw(
+    [
+      [22, 16, 1],
+      [28, 16, 1],
+      [28, 22, 1],
+      [22, 22, 1],
+      [22, 17, 1],
+    ],
+    { kind: 'sketch' },
+  );
+  expect(trial().steps[1].action!.interaction.marks).toEqual([[25, 19, 1]]);
+  await ask('keep', {});
+  const { folder } = await run({ suite: at('kept.yaml'), editors: [at('pencil.mjs')], out: at('again') });
+  const measuresOf = ({ steps }) => steps.map(({ measures }) => measures);
+  expect(measuresOf(openRun(folder).trialAt(0))).toEqual(measuresOf(trial()));
+});
+
 test('the options are checked first', async () => {
   await expect(tryEditor({ showReference: true })).rejects.toThrow('Did you mean "show_reference"');
   await expect(tryEditor({ suite: 'regressions.yaml' })).rejects.toThrow('the suite that is being tried');

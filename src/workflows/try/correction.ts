@@ -13,7 +13,8 @@ import {
 } from '../../runs/trial-record.js';
 import { repeatAndStayOpen, stepsUpTo, type HostedEditor } from '../../simulation/repeat.js';
 import { TrialRecorder, type JudgedSituation } from '../../simulation/trial-recorder.js';
-import { anyLabel, ONLY_LABEL, type LabelMasks } from '../../volume/label-masks.js';
+import { withMarks } from '../../user/marks.js';
+import { anyLabel, maskOfLabel, ONLY_LABEL, type LabelMasks } from '../../volume/label-masks.js';
 
 /** A person's move. It has no reasons, and whether it follows an undo is known here. */
 export type Stroke = Pick<Action, 'interaction' | 'label' | 'timing'>;
@@ -94,9 +95,10 @@ export class Correction {
   async draw(stroke: Stroke): Promise<void> {
     const session = await this.open();
     const { masks: given, isTakenBack: undo } = this;
-    const move = { ...stroke, undo, errorVoxels: 0, reasons: { errors: [], slices: [] } };
+    const { label = ONLY_LABEL } = stroke;
+    const interaction = withMarks(stroke.interaction, maskOfLabel(given, label), this.place.theCase.grid);
+    const move = { ...stroke, interaction, undo, errorVoxels: 0, reasons: { errors: [], slices: [] } };
     const recorder = this.recorder();
-    const { interaction, label = ONLY_LABEL } = stroke;
     const edited = await session.edit({ step: this.steps.length, masks: given, label, interaction, undo });
     this.isFinished = false;
     if (isFailure(edited)) return this.fail(edited, recorder, move);

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/input-error.js';
-import { scriptOf } from '../../probes/hunt/finds.js';
+import { renamed, scriptOf } from '../../probes/hunt/finds.js';
 import { SETBACK_MARGINS } from '../../runs/figures.js';
 import type { Manifest } from '../../runs/manifest.js';
 import { stepBefore } from '../../runs/trial-record.js';
@@ -20,7 +20,7 @@ export function keepAsRegression({ whole, place }: Correction, { cases, editors 
   const find = { ...key, number: 1, id, saved_as: caseName, step: moves.length, script: text };
   const { hasEditors } = addFindsToSuite(
     suite,
-    [{ ...find, source: { ...source, name: caseName } }],
+    [{ ...find, source: renamed(source, caseName) }],
     editors,
     SETBACK_MARGINS,
   );
