@@ -4,6 +4,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { compare } from '../../src/workflows/compare.js';
 import { run } from '../../src/workflows/run.js';
 import { expectRefusal, segsim } from '../support/cli.js';
+import { expectToFit } from '../support/schemas.js';
 import { repository } from './support.js';
 
 let cwd: string;
@@ -37,6 +38,7 @@ test('the text gives the verdict, then each finding with its place, values and c
 test('a drift that two cases cannot prove ends without a verdict', () => {
   const { status, stdout } = segsim(['compare', 'base', 'blob', '--margin', 'spike_mm=99', '--json'], { cwd });
   const { verdict, findings } = JSON.parse(stdout);
+  expectToFit('compare.result', JSON.parse(stdout));
   expect([status, verdict]).toEqual([3, 'unsure']);
   expect(findings).toContainEqual(
     expect.objectContaining({ check: 'drift', measure: 'hausdorff', case: null, step: null }),

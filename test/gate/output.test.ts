@@ -31,3 +31,25 @@ print(json.dumps([[t.get('name'), *[c.tag for c in t]] for t in E.parse(sys.stdi
 test("a case's name is no markup in the GitHub summary", () => {
   expect(verdictMarkdown(verdict)).toContain(String.raw`-left \<kidney\> \& "cyst" \*2\* isn't \$HOME`);
 });
+
+test('every JUnit test has a time and a name of its own', () => {
+  const xml = verdictJunit(verdictOf([], { checks: [], cases: ['all cases', 'a\x01', 'a\x02'] }), 1.5);
+  expect([...xml.matchAll(/<testcase .*name="(.*)" time="(.*)"/g)].map(([, ...fields]) => fields)).toEqual([
+    ['all cases', '0.000'],
+    ['a\uFFFD', '0.000'],
+    ['a\uFFFD (2)', '0.000'],
+    ['all cases (2)', '1.500'],
+  ]);
+  expect(xml).toMatch(/<testsuites .* time="1.500">/);
+});
+
+test('the GitHub summary stays under 1 MB, however much there is to say', () => {
+  const long = '€*'.repeat(5000);
+  const many = Array.from({ length: 300 }, (_, i) => [
+    ...['fail', 'pass'].map((outcome) => findingAt({ ...place, case: long + i }, { check: 'failure', outcome, message: long })),
+    long + i,
+  ]);
+  const huge = withReplay(verdictOf(many.flat(), { checks: [], cases: [] }), () => ({ run: long }));
+  const markdown = verdictMarkdown({ ...huge, replaced: huge });
+  expect([Buffer.byteLength(markdown) < 1e6, markdown]).toEqual([true, expect.stringContaining('and 280 more')]);
+});

@@ -52,6 +52,8 @@ describe('the means', () => {
 
   test.each([
     { losses: [0.15, 0.1501], verdict: 'unsure' },
+    { losses: [0.33], verdict: 'unsure' },
+    { losses: [0.37], verdict: 'fail' },
     { losses: [0.05, 0.0501], verdict: 'pass' },
     { losses: [0.05, 0.0501, 0.0502], verdict: 'fail' },
     { losses: [0.2, 0.19, -0.05], verdict: 'pass' },

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { split } from 'shlex';
@@ -6,6 +6,7 @@ import { writeVolume } from '../../src/formats/write.js';
 import { plainGrid } from '../../src/volume/grid.js';
 import { moveMask } from '../../src/volume/move.js';
 import { reordered } from '../../src/volume/orientation.js';
+import { testSuite } from '../../src/workflows/test.js';
 import { ROOT, scratch, segsim } from '../support/cli.js';
 import { maskWhere } from '../support/shapes.js';
 
@@ -71,3 +72,21 @@ export function typed(command: string, cwd: string) {
   const done = segsim([...split(command).slice(1), '--json'], { cwd });
   return { ...done, result: JSON.parse(done.stdout || 'null') };
 }
+
+export const optionsIn = (folder: string, more = {}) => ({
+  suite: join(folder, 'suite.yaml'),
+  baseline: join(folder, 'baseline'),
+  out: scratch(),
+  jobs: 1,
+  images: false,
+  ...more,
+});
+export const gate = (folder: string, more = {}) => testSuite(optionsIn(folder, more));
+
+export const contentsOf = (folder: string) =>
+  Object.fromEntries(
+    readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((name) => statSync(join(folder, name)).isFile())
+      .map((name) => [name, readFileSync(join(folder, name))]),
+  );
+

@@ -9,7 +9,6 @@ import {
   readFileSync,
   renameSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -19,26 +18,10 @@ import { InputError } from '../../src/base/input-error.js';
 import { assertNoRegression, testSuite } from '../../src/workflows/test.js';
 import { CLI, expectRefusal, scratch, segsim } from '../support/cli.js';
 import { until } from '../support/processes.js';
-import { addCase, repository, setFault, SUITE, typed } from './support.js';
+import { expectToFit } from '../support/schemas.js';
+import { addCase, contentsOf, gate, optionsIn, repository, setFault, SUITE, typed } from './support.js';
 
 const TEST = ['test', 'suite.yaml', '--baseline', 'baseline'];
-
-const optionsIn = (folder: string, more = {}) => ({
-  suite: join(folder, 'suite.yaml'),
-  baseline: join(folder, 'baseline'),
-  out: scratch(),
-  jobs: 1,
-  images: false,
-  ...more,
-});
-const gate = (folder: string, more = {}) => testSuite(optionsIn(folder, more));
-
-const contentsOf = (folder: string) =>
-  Object.fromEntries(
-    readdirSync(folder, { recursive: true, encoding: 'utf8' })
-      .filter((name) => statSync(join(folder, name)).isFile())
-      .map((name) => [name, readFileSync(join(folder, name))]),
-  );
 
 let original: string;
 beforeAll(async () => {
@@ -67,6 +50,7 @@ describe('verdicts', () => {
     const env = { GITHUB_STEP_SUMMARY: join(cwd, 'summary.md') };
     const { status, stdout } = segsim([...TEST, '--json', '--junit', 'ci/gate.xml', '--jobs', '2'], { cwd, env });
     const { verdict, findings } = JSON.parse(stdout);
+    expectToFit('testSuite.result', JSON.parse(stdout));
     expect([status, verdict]).toEqual([1, 'fail']);
     const own = findings.filter((each) => each.case === 'b c');
     const place = { editor: 'tool', user: 'volume', seed: 0, step: 4, measure: 'hausdorff' };

@@ -19,6 +19,8 @@ const LEANING_P = 0.1;
 const LEAST_FREEDOM = 2;
 /** A smaller suite can hardly show a loss in a mean. If all its cases lose, by this many margins, there is no verdict. */
 const SMALL_SUITE = { cases: 5, margins: 20 };
+/** It fails where every case loses this much of its mean jaccard, and keeps less than this share. */
+const COLLAPSE = { loses: 0.25, keeps: 0.5 };
 
 export interface Rules extends Footing {
   readonly margins: Margins;
@@ -71,6 +73,8 @@ function unprovenLoss(tested: Tested, { differences, margins, looks }: Rules): O
     group === null && cases.length < SMALL_SUITE.cases && cases.every((each) => each.loss > least);
   // No chaos lies between an editor and its own start.
   if (figure === START && losesInAll(margins.harm_jaccard)) return 'fail';
+  const isCollapse = cases.every(({ base, next }) => next < COLLAPSE.keeps * base);
+  if (figure.name === 'jaccard' && isCollapse && losesInAll(COLLAPSE.loses)) return 'fail';
   if (figure === START && losesInAll(margin)) return 'unsure';
   if (freedom >= LEAST_FREEDOM && isInDoubt(tested, looks * level)) return 'unsure';
   if (!isMean(figure) || group !== null) return null;
