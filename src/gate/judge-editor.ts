@@ -17,7 +17,7 @@ import { noiseText, widened, type Noise } from './noise.js';
 import { outliersOf, ruinedCases } from './policy/cases.js';
 import { betterOutcome, leaningOf, meansAmong, rulingsOn, type Rules, type Ruling } from './policy/figures.js';
 import { footingOf, type Footing } from './policy/footing.js';
-import { isOverlapPast, leastJaccardToEmpty, outcomeOfSigns } from './policy/steps.js';
+import { isOverlapPast, leastJaccardToEmpty, outcomeOfSigns, type Leaning } from './policy/steps.js';
 import { finding, findingsIn, type Effect, type Finding, type Observation } from './verdict.js';
 
 export interface Criteria {
@@ -56,9 +56,9 @@ function groupsOf(pairs: readonly TrialPair[], { by = [] }: Margins): Part[] {
   }));
 }
 
-function judgeSigns(signs: readonly Sign[], footing: Footing, cases: number): Observation[] {
+function judgeSigns(signs: readonly Sign[], footing: Footing, cases: number, leaning?: Leaning): Observation[] {
   const [worse, better] = ['fail', 'pass'].map((kind) => signs.filter(({ finding }) => finding.outcome === kind));
-  const outcome = outcomeOfSigns(worse, better, footing, cases);
+  const outcome = outcomeOfSigns(worse, better, footing, cases, leaning);
   const isGain = footing.differences === 'few' || outcomeOfSigns(better, worse, footing, cases) === 'fail';
   const gains = isGain ? better.map((sign) => sign.finding) : [];
   if (outcome === 'fail') return [...worse.map((sign) => sign.finding), ...gains];
@@ -75,19 +75,19 @@ function judgeSigns(signs: readonly Sign[], footing: Footing, cases: number): Ob
   ];
 }
 
-function judgeSteps(pairs: readonly TrialPair[], footing: Footing, margins: Margins): Observation[] {
+function judgeSteps(pairs: readonly TrialPair[], footing: Footing, margins: Margins, leaning: Leaning): Observation[] {
   const cases = new Set(pairs.map(({ next }) => next.case)).size;
   const inLockstep = footing.isLockstepFair ? lockstepSigns(pairs, margins) : [];
   return [
     ...judgeSigns(collateralSigns(pairs, margins), footing, cases),
-    ...judgeSigns([...spikeSigns(pairs, margins), ...inLockstep], footing, cases),
+    ...judgeSigns([...spikeSigns(pairs, margins), ...inLockstep], footing, cases, leaning),
   ];
 }
 
 function judgeOverlap({ pairs, group }: Part, rulings: readonly Ruling[], rules: Rules): Finding[] {
   if (!rules.isLockstepFair || (group !== ALL_CASES && rules.differences !== 'few')) return [];
   const shifts = lockstepShifts(pairs, 'jaccard');
-  const sign = ([1, -1] as const).find((each) => isOverlapPast(shifts, each, leaningOf(rulings), rules));
+  const sign = ([1, -1] as const).find((each) => isOverlapPast(shifts, each, leaningOf(rulings, 'jaccard'), rules));
   return sign === undefined ? [] : [overlapFinding(shifts, group, sign > 0)];
 }
 
@@ -134,7 +134,7 @@ function judgeWithin(pairs: readonly TrialPair[], { margins, steps, noise, editM
   );
   const seen = [
     ...checkFailures(pairs, leastJaccardToEmpty(footing)),
-    ...judgeSteps(pairs, footing, margins),
+    ...judgeSteps(pairs, footing, margins, leaningOf(rulings, 'hausdorff')),
     ...parts.flatMap((part) => judgeOverlap(part, rulings, rules)),
     ...rulings.filter(({ consequence }) => consequence !== 'unsure').flatMap(observationsOf),
   ];

@@ -15,19 +15,33 @@ const slab = (fromX: number, toX: number, toY = 15) =>
 
 /** The kidney is right from the start, and a part of the liver beside it is missing. */
 function abdomen(name: string) {
-  const [reference, initial] = [15, 11].map((toY) => new Map([[1, slab(3, 15, toY)], [2, slab(15, 27)]]));
-  const labels = { names: new Map([[1, 'liver'], [2, 'kidney']]), reference, initial };
+  const [reference, initial] = [15, 11].map(
+    (toY) =>
+      new Map([
+        [1, slab(3, 15, toY)],
+        [2, slab(15, 27)],
+      ]),
+  );
+  const labels = {
+    names: new Map([
+      [1, 'liver'],
+      [2, 'kidney'],
+    ]),
+    reference,
+    initial,
+  };
   return { ...caseOf(anyLabel(initial), anyLabel(reference), grid), name, labels };
 }
 
 /** It paints the user's voxels, and clears those that `bitten` names. */
-const pencil = (bitten = (_step: number): number[][] => []) => ({
+const pencil = (bitten: (step: number) => number[][] = () => []) => ({
   name: 'pencil',
   accepts: ['scribble'],
   labels: true,
   open: ({ size }) => ({
     edit(mask, { strokes, intent, label }, { step }) {
-      for (const voxel of strokes.flatMap(({ voxels }) => voxels)) mask[offsetOf(voxel, size)] = intent === 'add' ? label : 0;
+      for (const voxel of strokes.flatMap(({ voxels }) => voxels))
+        mask[offsetOf(voxel, size)] = intent === 'add' ? label : 0;
       for (const voxel of label === 1 ? bitten(step) : []) mask[offsetOf(voxel, size)] = 0;
       return mask;
     },
@@ -53,7 +67,11 @@ test.each([
 test('the same editor passes, with an effect for each label', async () => {
   const { verdict, effects } = await (await gateBy(pencil(), [abdomen('a')], SCRIBBLES))(pencil(), { expect: 'same' });
   expect(verdict).toBe('pass');
-  expect(effects.filter(({ measure }) => measure === 'jaccard').map(({ group }) => group)).toEqual([null, 'liver', 'kidney']);
+  expect(effects.filter(({ measure }) => measure === 'jaccard').map(({ group }) => group)).toEqual([
+    null,
+    'liver',
+    'kidney',
+  ]);
 });
 
 test("a bad step in one label is found at its full size, which the labels' mean would halve", async () => {
@@ -61,17 +79,28 @@ test("a bad step in one label is found at its full size, which the labels' mean 
   const { open } = stray;
   stray.open = (opened) => {
     const { edit } = open(opened);
-    return { edit: (mask, input, context) => Object.assign(edit(mask, input, context), context.step === 2 ? { [offsetOf([20, 17, 5], grid.size)]: 2 } : {}) };
+    return {
+      edit: (mask, input, context) =>
+        Object.assign(edit(mask, input, context), context.step === 2 ? { [offsetOf([20, 17, 5], grid.size)]: 2 } : {}),
+    };
   };
   const { findings } = await (await gateBy(pencil(), [abdomen('a')], SCRIBBLES))(stray);
-  expect(findings).toContainEqual(expect.objectContaining({ check: 'lockstep', group: 'kidney', step: 2, new: expect.closeTo(3.6) }));
+  expect(findings).toContainEqual(
+    expect.objectContaining({ check: 'lockstep', group: 'kidney', step: 2, new: expect.closeTo(3.6) }),
+  );
 });
 
 test("an editor's own start is judged", async () => {
   const cases = [{ ...caseOf(emptyMask(grid.size), slab(3, 15), grid), start: 'editor' }];
   const predicting = (toY: number) => () =>
-    inProcessHost({ ...pencil(), start: true, open: (opened) => ({ ...pencil().open(opened), start: () => toDense(slab(3, 15, toY)) }) });
+    inProcessHost({
+      ...pencil(),
+      start: true,
+      open: (opened) => ({ ...pencil().open(opened), start: () => toDense(slab(3, 15, toY)) }),
+    });
   const gate = await gateBy(predicting(12), cases, SCRIBBLES);
   expect((await gate(predicting(13))).verdict).toBe('pass');
-  expect((await gate(predicting(8))).findings).toMatchObject([{ outcome: 'fail', measure: 'start_jaccard', example: { step: 0 } }]);
+  expect((await gate(predicting(8))).findings).toMatchObject([
+    { outcome: 'fail', measure: 'start_jaccard', example: { step: 0 } },
+  ]);
 });

@@ -54,13 +54,13 @@ export const curve = (start: number, perStep: number, changes: Record<number, nu
 export const STEADY = { jaccard: curve(0.6, 0.01), hausdorff: curve(20, -0.5) };
 
 /** Each step is a little better or a little worse than STEADY's, in turn, as after a retraining. */
-export const jittered = (size = 0.004, lossAt = (_step: number) => 0) => ({
+export const jittered = (size = 0.004, lossAt: (step: number) => number = () => 0) => ({
   ...STEADY,
   jaccard: STEADY.jaccard.map((value, step) => (step === 0 ? value : value + (step % 2 ? size : -size) - lossAt(step))),
 });
 
 /** A retrained version on a case for each of `losses`, by which its mean jaccard is lower. */
-export const retrained = (losses: number[], more = (_index: number) => ({})) =>
+export const retrained = (losses: number[], more: (index: number) => object = () => ({})) =>
   losses.map((loss, index) => {
     const { base = {}, next = {}, lockstep = {}, ...rest } = more(index);
     const free = { ...jittered(0.004, () => loss), ...next };

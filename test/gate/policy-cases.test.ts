@@ -27,6 +27,10 @@ describe('the means', () => {
     });
   });
 
+  test('a sure gain within the margin is not better', () => {
+    expect(judged(retrained(shifted(chance(8, 0.0001), -0.004))).effects[0].outcome).toBe('level');
+  });
+
   test('a sure loss within the margin passes', () => {
     const verdictAt = (loss: number) => judged(retrained(shifted(chance(8, 0.0001), loss))).verdict;
     expect([0.004, 0.006].map(verdictAt)).toEqual(['pass', 'fail']);
@@ -54,6 +58,7 @@ describe('the means', () => {
     { losses: [0.15, 0.1501], verdict: 'unsure' },
     { losses: [0.33], verdict: 'unsure' },
     { losses: [0.37], verdict: 'fail' },
+    { losses: [0.6, 0.26], verdict: 'unsure' },
     { losses: [0.05, 0.0501], verdict: 'pass' },
     { losses: [0.05, 0.0501, 0.0502], verdict: 'fail' },
     { losses: [0.2, 0.19, -0.05], verdict: 'pass' },
@@ -154,7 +159,11 @@ describe('a single case', () => {
     { losses: [0.08, ...chance(7)], cause: false, harmed: [] },
     { losses: [0.16, ...chance(7)], cause: false, harmed: ['case-0'] },
     { losses: [0.17, 0.16, ...chance(6)], cause: false, harmed: ['case-0', 'case-1'] },
-    { losses: [0.19, 0.18, 0.17, 0.16, ...chance(4)].map((loss) => loss - 0.001), cause: false, harmed: [0, 1, 2, 3].map((i) => `case-${i}`) },
+    {
+      losses: [0.19, 0.18, 0.17, 0.16, ...chance(4)].map((loss) => loss - 0.001),
+      cause: false,
+      harmed: [0, 1, 2, 3].map((i) => `case-${i}`),
+    },
     { losses: [0.16, ...chance(7, 0.05)], cause: true, harmed: [] },
     { losses: [0.04, ...chance(7, 0.001)], cause: true, harmed: [] },
     { losses: [0.08, ...shifted(chance(7), -0.1)], cause: true, harmed: ['case-0'] },
@@ -162,7 +171,18 @@ describe('a single case', () => {
     { losses: [0.16, -0.03], cause: true, harmed: [] },
   ])('among losses of $losses, with a cause in lockstep $cause, $harmed stand out', ({ losses, cause, harmed }) => {
     const { findings } = judged(retrained(losses, cause ? withCause : undefined));
-    expect(findings.filter(({ check }) => check === 'harm').map((each) => [each.case, each.outcome])).toEqual(harmed.map((name) => [name, 'unsure']));
+    expect(findings.filter(({ check }) => check === 'harm').map((each) => [each.case, each.outcome])).toEqual(
+      harmed.map((name) => [name, 'unsure']),
+    );
+  });
+
+  test('without a fair lockstep, a loss needs no cause to stand out', () => {
+    expect(kinds(judged(retrained([0.08, ...chance(7)], () => ({ kept: true }))))).toEqual(['unsure harm jaccard']);
+  });
+
+  test('many cases below their start are no chance beside two that were so in the base', () => {
+    const ends = (index: number) => (index < 5 ? { next: endingAt(0.5) } : index < 7 ? { base: endingAt(0.5) } : {});
+    expect(judged(retrained(chance(20), ends)).findings.filter(({ check }) => check === 'harm')).toHaveLength(5);
   });
 
   test('a loss does not stand out where one lucky step gains more', () => {
@@ -172,7 +192,14 @@ describe('a single case', () => {
   });
 
   test.each([9, 11])('a mean hausdorff that is %i mm worse stands out from 10 mm', (mm) => {
-    const far = (index: number) => (index ? {} : { base: { hausdorff: curve(4, 0) }, next: { hausdorff: curve(4 + mm, 0) }, lockstep: { hausdorff: curve(4, 0) } });
+    const far = (index: number) =>
+      index
+        ? {}
+        : {
+            base: { hausdorff: curve(4, 0) },
+            next: { hausdorff: curve(4 + mm, 0) },
+            lockstep: { hausdorff: curve(4, 0) },
+          };
     expect(kinds(judged(retrained(chance(8), far)))).toEqual(mm > 10 ? ['unsure harm hausdorff'] : []);
   });
 });
@@ -191,6 +218,13 @@ describe('groups', () => {
       { group: 'liver', cases: 6, outcome: 'worse' },
       { group: 'kidney', cases: 6, outcome: 'better' },
     ]);
+  });
+
+  test('a group of one case decides nothing by its mean', () => {
+    const alone = (index: number) => ({ tags: { site: index ? 'many' : 'one' } });
+    expect(judged(retrained([0.12, ...chance(7, 0.1)], alone), { by: 'site' }).findings.filter(({ by }) => by)).toEqual(
+      [],
+    );
   });
 
   test('groups share one chance of a false alarm', () => {
@@ -214,6 +248,7 @@ test.each([
   { losses: [0.06, 0.2], verdict: 'fail' },
   { losses: [0.02, 0.03], verdict: 'unsure' },
   { losses: [0.02, -0.03], verdict: 'pass' },
+  { losses: [0.2, ...chance(7)], verdict: 'unsure' },
 ])("an editor's own start that loses $losses gives $verdict", ({ losses, verdict }) => {
   const pairs = losses.map((loss, index) => {
     const next = { ...STEADY, jaccard: curve(0.6, 0.01, { 0: -loss }) };

@@ -110,7 +110,14 @@ describe('where most steps differ', () => {
 
   test('a version that is a little less bold at every step fails only where its trials show the loss', () => {
     const timid = () => ({ lockstep: jittered(0, () => 0.0015) });
-    const verdictAt = (loss: number) => judged(retrained(chance(2, 0.002).map((each) => each + loss), timid), { lockstep_gain: 0.05 }).verdict;
+    const verdictAt = (loss: number) =>
+      judged(
+        retrained(
+          chance(2, 0.002).map((each) => each + loss),
+          timid,
+        ),
+        { lockstep_gain: 0.05 },
+      ).verdict;
     expect([0.005, 0.015].map(verdictAt)).toEqual(['pass', 'fail']);
   });
 
@@ -157,6 +164,57 @@ describe('where most steps differ', () => {
     const pairs = range(cases).map((i) => pair(`c${i}`, STEADY, slight, { ...slight, ...(i ? {} : withRise(mm, 15)) }));
     expect(judged(pairs).verdict).toBe(verdict);
   });
+});
+
+describe('between versions that differ at most steps', () => {
+  const oneBadStep = (cases: number, furtherMm: number, size: number) =>
+    range(cases).map((i) => {
+      const free = {
+        ...jittered(size),
+        hausdorff: curve(20 + furtherMm * (i % 2 ? 2.2 : 0), -0.5, { 0: -furtherMm * (i % 2 ? 2.2 : 0) }),
+      };
+      return pair(`c${i}`, STEADY, free, { ...jittered(size), ...(i ? {} : withRise(3, 15)) });
+    });
+
+  test.each([
+    { cases: 4, furtherMm: 0.6, size: 0.0001, verdict: 'fail' },
+    { cases: 4, furtherMm: 0.4, size: 0.0001, verdict: 'pass' },
+    { cases: 6, furtherMm: 0.6, size: 0.004, verdict: 'fail' },
+    { cases: 4, furtherMm: 0.6, size: 0.004, verdict: 'pass' },
+  ])('one bad step gives $verdict where the free trials lose $furtherMm mm in $cases cases', (row) => {
+    expect(judged(oneBadStep(row.cases, row.furtherMm, row.size)).verdict).toBe(row.verdict);
+  });
+
+  test.each([
+    { steps: 3, inBase: [], size: 0.0001, verdict: 'fail' },
+    { steps: 2, inBase: [], size: 0.0001, verdict: 'pass' },
+    { steps: 4, inBase: [9], size: 0.0001, verdict: 'pass' },
+    { steps: 3, inBase: [], size: 0.004, verdict: 'pass' },
+  ])('$steps forgetful steps, with $inBase in the base, give $verdict', ({ steps, inBase, size, verdict }) => {
+    const pairs = range(5).map((i) => {
+      const next = { ...jittered(size), forgetful: i < steps ? [4] : [] };
+      return pair(`c${i}`, { ...STEADY, forgetful: i ? [] : inBase }, next, jittered(size));
+    });
+    expect(judged(pairs).verdict).toBe(verdict);
+  });
+
+  test('a gross step among many differences is no doubt, and among slight ones it is, also beside a small one', () => {
+    const pairs = (size: number) =>
+      [12, 3, 0, 0].map((mm, i) => pair(`c${i}`, STEADY, jittered(size), { ...jittered(size), ...withRise(mm, 15) }));
+    expect([0.004, 0.0001].map((size) => judged(pairs(size)).verdict)).toEqual(['pass', 'unsure']);
+  });
+
+  test('a loss of gain in every case fails, though each case also has better steps', () => {
+    const pairs = (more) => retrained(chance(8), () => ({ lockstep: jittered(0.008, () => 0.003), ...more }));
+    expect(judged(pairs({})).findings.at(-1)).toMatchObject({ outcome: 'fail', measure: 'lockstep_gain' });
+    expect(judged(pairs({ kept: true })).verdict).toBe('pass');
+  });
+});
+
+test('where few steps differ, lockstep counts for any tool, and a mended step is "better"', () => {
+  expect(judged([pair('a', STEADY, STEADY, spiked(3, 14, 15), { kept: true })]).verdict).toBe('fail');
+  const asBetter = (base) => judged([pair('a', base, STEADY, STEADY)], { expect: 'better' }).verdict;
+  expect([spiked(3, 15), STEADY].map(asBetter)).toEqual(['pass', 'fail']);
 });
 
 describe('noise', () => {

@@ -2,6 +2,7 @@
 import type { Margins } from '../../suites/gate-keys.js';
 import type { Group, TrialPair } from '../checks/pair.js';
 import { BAD_STEPS, isMean, LOCKSTEP_GAIN, MEANS, START } from '../gated-figures.js';
+import type { GatedMeasure } from '../scores.js';
 import type { Effect, Outcome } from '../verdict.js';
 import { chanceOf, weigh, type Weighing } from '../weighing.js';
 import type { Footing } from './footing.js';
@@ -21,6 +22,8 @@ const LEAST_FREEDOM = 2;
 const SMALL_SUITE = { cases: 5, margins: 20 };
 /** It fails where every case loses this much of its mean jaccard, and keeps less than this share. */
 const COLLAPSE = { loses: 0.25, keeps: 0.5 };
+/** Between versions that are much alike, this many bad steps of a kind that the base never has are no chance. */
+const NEW_KIND = { figures: ['stray_steps', 'forgetful_steps'], steps: 3 };
 
 export interface Rules extends Footing {
   readonly margins: Margins;
@@ -56,7 +59,8 @@ export const leansBetter = (tested: Tested): boolean => isGain(tested, LEANING_P
 
 /** A loss is in doubt where it is nearly clear, or where it is more than chance and seems to be well past the margin. */
 const isInDoubt = (tested: Tested, p: number): boolean =>
-  isLoss(tested, DOUBT * p) || (isMean(tested.figure) && tested.loss > WELL_PAST * tested.margin && chanceOf(tested, 1) <= p);
+  isLoss(tested, DOUBT * p) ||
+  (isMean(tested.figure) && tested.loss > WELL_PAST * tested.margin && chanceOf(tested, 1) <= p);
 
 /** Bad steps are the price of a gain, where a mean leans to the better and the one that they show in is no worse. */
 function isOutweighed({ figure }: Tested, means: readonly Tested[]): boolean {
@@ -71,6 +75,8 @@ function unprovenLoss(tested: Tested, { differences, margins, looks }: Rules): O
   const { figure, cases, pairs, group, loss, margin, level, freedom } = tested;
   const losesInAll = (least: number): boolean =>
     group === null && cases.length < SMALL_SUITE.cases && cases.every((each) => each.loss > least);
+  const isNewKind = NEW_KIND.figures.includes(figure.name) && tested.base === 0 && group === null;
+  if (isNewKind && differences !== 'many' && Math.round(loss * pairs.length) >= NEW_KIND.steps) return 'fail';
   // No chaos lies between an editor and its own start.
   if (figure === START && losesInAll(margins.harm_jaccard)) return 'fail';
   const isCollapse = cases.every(({ base, next }) => next < COLLAPSE.keeps * base);
@@ -89,7 +95,8 @@ export function rulingsOn(pairs: readonly TrialPair[], group: Group, rules: Rule
   const inLockstep = differences === 'many' && isLockstepFair ? [LOCKSTEP_GAIN] : [];
   const all = [...MEANS, START, ...BAD_STEPS, ...inLockstep].flatMap((figure): Tested[] => {
     const weighing = weigh(figure, pairs, steps);
-    const level = (margins.drift_p * (isMean(figure) || figure.name.endsWith('_steps') ? SHARE : SHARE / 2)) / (groups * looks);
+    const level =
+      (margins.drift_p * (isMean(figure) || figure.name.endsWith('_steps') ? SHARE : SHARE / 2)) / (groups * looks);
     return weighing ? [{ ...weighing, ...group, pairs, level, margin: figure.margin(margins, steps) }] : [];
   });
   const means = all.filter(({ figure }) => isMean(figure));
@@ -107,11 +114,10 @@ export function rulingsOn(pairs: readonly TrialPair[], group: Group, rules: Rule
 export const meansAmong = (rulings: readonly Ruling[]): Ruling[] =>
   rulings.filter(({ figure, group }) => isMean(figure) && group === null);
 
-/** How the overlap of the trials that run free seems to have moved, whether or not that is more than chance. */
-export function leaningOf(rulings: readonly Ruling[]): Leaning {
-  const overlap = meansAmong(rulings).find(({ figure }) => figure.name === 'jaccard');
-  if (overlap && leansBetter(overlap)) return 'better';
-  return overlap && overlap.loss > WELL_PAST * overlap.margin ? 'worse' : 'level';
+export function leaningOf(rulings: readonly Ruling[], measure: GatedMeasure): Leaning {
+  const own = meansAmong(rulings).find(({ figure }) => figure.name === measure);
+  if (!own || own.loss <= own.margin) return own && leansBetter(own) ? 'better' : 'level';
+  return own.loss > WELL_PAST * own.margin ? 'much worse' : 'worse';
 }
 
 /** What `--expect better` makes of a version that is no worse. Where few steps differ, better steps are enough. */

@@ -7,6 +7,9 @@ import type { Sign } from '../checks/pair.js';
 import type { Outcome } from '../verdict.js';
 import type { Footing } from './footing.js';
 
+/** How a mean of the free trials seems to have moved, whether or not that is more than chance. */
+export type Leaning = 'better' | 'level' | 'worse' | 'much worse';
+
 /** With better steps in this many cases, even few differences go both ways, as those of a retrained model do. */
 const BOTH_WAYS_CASES = 3;
 /**
@@ -15,12 +18,15 @@ const BOTH_WAYS_CASES = 3;
  */
 const oneWaySteps = (suiteCases: number): number => Math.max(3, Math.min(Math.ceil(suiteCases / 2), 6));
 
+const LEAST_CASES_TO_BEAR_OUT = 5;
+
 /** What the signs of one kind and direction do to the verdict, given those that point the other way; null for nothing. */
 export function outcomeOfSigns(
   signs: readonly Sign[],
   opposite: readonly Sign[],
   { differences }: Footing,
   suiteCases: number,
+  leaning: Leaning = 'level',
 ): Exclude<Outcome, 'pass'> | null {
   const [proven, against] = [signs, opposite].map((all) => all.filter(({ isOnSameInput }) => isOnSameInput));
   const casesOf = (all: readonly Sign[]): number => new Set(all.map(({ finding }) => finding.case)).size;
@@ -32,8 +38,10 @@ export function outcomeOfSigns(
   const byCheck = [...groupBy(proven, ({ finding }) => finding.check).values()];
   const steps = largest(byCheck.map((own) => sum(own.map((sign) => sign.steps))));
   if (casesOf(proven) >= Math.min(2, suiteCases) && steps >= oneWaySteps(suiteCases)) return 'fail';
-  if (differences === 'many') return null;
-  return casesOf(proven) === suiteCases ? 'fail' : isGross(proven) ? 'unsure' : null;
+  // Fewer are enough where the free trials bear them out. In the smallest suites, chance does that too often.
+  const isBorneOut = proven.length > 0 && leaning === 'much worse';
+  if (differences === 'many') return isBorneOut && suiteCases >= LEAST_CASES_TO_BEAR_OUT ? 'fail' : null;
+  return isBorneOut || casesOf(proven) === suiteCases ? 'fail' : isGross(proven) ? 'unsure' : null;
 }
 
 /** What the steps in lockstep lose, as a whole. `z` is their sum in standard deviations of a sum with random signs. */
@@ -41,8 +49,6 @@ export function balanceOf(losses: readonly number[]): { mean: number; z: number;
   const [lost, gained] = [1, -1].map((sign) => sum(losses.map((loss) => Math.max(0, sign * loss))));
   return { mean: mean(losses), z: sum(losses) / Math.sqrt(sum(losses.map((loss) => loss ** 2))), odds: lost / gained };
 }
-
-export type Leaning = 'better' | 'level' | 'worse';
 
 /** How one-sided a loss in lockstep has to be, in jaccard itself or in the share of each step's gain. */
 const ONE_WAY_OVERLAP = {
@@ -68,8 +74,9 @@ export function isOverlapPast(
   // Where the mean overlap is clearly better, many small losses do not outweigh it.
   if (jaccard.mean < -margins.lockstep_jaccard) return false;
   if (differences !== 'few' && (sign < 0 || leaning === 'better')) return false;
-  if (differences === 'many' && leaning === 'level' && gain.mean <= LARGE_LOST_SHARE) return false;
-  const needs = ONE_WAY_OVERLAP[differences === 'few' ? 'few' : 'many'];
+  if (differences === 'many' && leaning !== 'much worse' && gain.mean <= LARGE_LOST_SHARE) return false;
+  const needs =
+    ONE_WAY_OVERLAP[differences === 'few' || (differences === 'slight' && leaning !== 'level') ? 'few' : 'many'];
   const meets = (balance: typeof gain, least: typeof needs.gain): boolean =>
     balance.z >= least.z && balance.odds >= least.odds;
   return (
