@@ -22,6 +22,13 @@ interface PaperTable {
   readonly caption: string;
 }
 
+function samplesText({ cases }: ReportData, rows: readonly Row[]): string {
+  if (rows.some(({ counts }) => counts.cases < cases.length)) {
+    return `each row's own cases, which differ between rows (${rows.map(({ counts }) => counts.cases).join(', ')} cases)`;
+  }
+  return cases.length === 1 && rows[0].counts.trials > 1 ? 'the seeds of one case' : counted(cases.length, 'case');
+}
+
 function tableOf(data: ReportData): PaperTable {
   const steps = stepLimit(data, data.trials);
   const figures = figuresWithin(steps, data.targetJaccard).table;
@@ -37,8 +44,9 @@ function tableOf(data: ReportData): PaperTable {
   });
   const failing = rows.filter(({ counts }) => counts.failures > 0);
   const lacking = rows.some(({ estimates }) => estimates.some(({ count }) => count < estimates[0].count));
+  const hasIntervals = rows.some(({ estimates }) => estimates[0].interval);
   const caption = [
-    `Means over ${data.cases.length > 1 ? counted(data.cases.length, 'case') : 'the seeds of one case'}, with Student's 95% intervals.`,
+    `Means over ${samplesText(data, rows)}${hasIntervals ? ", with Student's 95% intervals" : ''}.`,
     longestLimit(data, data.trials) > steps && `Only the ${counted(steps, 'step')} that all runs have count.`,
     `A trial that does not reach a Jaccard index of ${percent(data.targetJaccard)} counts as ${counted(steps, 'step')}.`,
     lacking && 'An empty mask has no distance, and is left out of that mean.',

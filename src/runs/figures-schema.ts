@@ -96,13 +96,13 @@ export const summarySchema = z
     steps_to_target: partialMeanSchema.describe('Of the trials that reached the target; the others are missing'),
     steps_to_target_capped: z.number().describe("Of all trials, where a miss counts as the run's step limit"),
     seconds_to_target: partialMeanSchema.describe('Of the trials that reached the target'),
-    seconds_to_target_capped: z
-      .number()
-      .describe("Of all trials, where a miss counts as the run's longest trial with this user"),
+    seconds_to_target_capped: value.describe(
+      "Of all trials, where a miss counts as the run's longest trial with this user; null if none ran to its limit",
+    ),
     steps_to_acceptance: partialMeanSchema.optional(),
     steps_to_acceptance_capped: z.number().optional(),
     seconds_to_acceptance: partialMeanSchema.optional(),
-    seconds_to_acceptance_capped: z.number().optional(),
+    seconds_to_acceptance_capped: value.optional(),
     setbacks: z.object({ count: z.int(), worst: setback.extend({ case: z.string(), seed: z.int() }).nullable() }),
     effort,
     clicks: clicks(partialMeanSchema),

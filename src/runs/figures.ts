@@ -121,6 +121,15 @@ export function figuresOf(trial: TrialRecord, settings: { steps: number; targetJ
   };
 }
 
+/**
+ * What a miss counts as: the longest of a user's trials, since its own time would favour an editor that crashes at once.
+ * Null where none ran to its limit, so that nothing shows how long a whole trial takes.
+ */
+const secondsOfMiss = (ofUser: readonly TrialFigures[]): number | null =>
+  ofUser.some(({ stop }) => stop === 'step-limit' || stop === 'time-limit')
+    ? largest(ofUser.map(({ effort }) => effort.seconds))
+    : null;
+
 /** The means over the trials of each editor with each user. */
 export function summarise(figures: readonly TrialFigures[]): Summary[] {
   return [...groupBy(figures, ({ editor, user }) => JSON.stringify([editor, user])).values()].map((trials) => {
@@ -130,10 +139,11 @@ export function summarise(figures: readonly TrialFigures[]): Summary[] {
     const worstOfEach = trials.flatMap(({ setbacks: { worst }, case: name, seed }) =>
       worst ? [{ ...worst, case: name, seed }] : [],
     );
-    // A miss's own time would favour an editor that crashes at once.
-    const longestSeconds = largest(
-      figures.filter(({ user }) => user === trials[0].user).map(({ effort }) => effort.seconds),
-    );
+    const missSeconds = secondsOfMiss(figures.filter(({ user }) => user === trials[0].user));
+    const cappedSeconds = (key: 'seconds_to_target' | 'seconds_to_acceptance'): number | null => {
+      const capped = meanOf((trial) => trial[key] ?? missSeconds);
+      return capped.missing > 0 ? null : capped.mean;
+    };
     const editTimes = trials.map(({ editor_ms }) => editor_ms).filter((ms) => ms !== null);
     return {
       editor: trials[0].editor,
@@ -147,12 +157,12 @@ export function summarise(figures: readonly TrialFigures[]): Summary[] {
       steps_to_target: meanOf((trial) => trial.steps_to_target),
       steps_to_target_capped: mean(trials.map((trial) => trial.steps_to_target_capped)),
       seconds_to_target: meanOf((trial) => trial.seconds_to_target),
-      seconds_to_target_capped: mean(trials.map((trial) => trial.seconds_to_target ?? longestSeconds)),
+      seconds_to_target_capped: cappedSeconds('seconds_to_target'),
       ...('steps_to_acceptance' in trials[0] && {
         steps_to_acceptance: meanOf((trial) => trial.steps_to_acceptance ?? null),
         steps_to_acceptance_capped: mean(trials.flatMap((trial) => trial.steps_to_acceptance_capped ?? [])),
         seconds_to_acceptance: meanOf((trial) => trial.seconds_to_acceptance ?? null),
-        seconds_to_acceptance_capped: mean(trials.map((trial) => trial.seconds_to_acceptance ?? longestSeconds)),
+        seconds_to_acceptance_capped: cappedSeconds('seconds_to_acceptance'),
       }),
       setbacks: { count: sum(trials.map(({ setbacks }) => setbacks.count)), worst: worstOf(worstOfEach) },
       effort: effortBy((_, name) => mean(trials.map(({ effort }) => effort[name]))),

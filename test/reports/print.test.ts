@@ -50,6 +50,12 @@ test('names stay text in Markdown and in LaTeX', async () => {
   expect(latex.split('\n').slice(1).join()).not.toMatch(/[^\\]%/);
 });
 
+test('the caption says where rows have different cases', async () => {
+  const table = join(folder, 'both.md');
+  await report({ runs: [long.folder, short.folder], table, warn: () => {} });
+  expect(readFileSync(table, 'utf8')).toMatch(/each row's own cases.*\(3, 3, 2 cases\).*Only the 3 steps/);
+});
+
 test('--figures takes editors and a range of steps', async () => {
   const figures = join(folder, 'part');
   await report({ runs: [long.folder], figures, editors: ['slice-only'], steps: [2, 4], over: 'seconds' });
@@ -96,12 +102,13 @@ test('beside a run of 3 steps, one of 6 keeps its value after 5, and a miss coun
 });
 
 test('an editor that crashes at once gains neither steps nor seconds by it', () => {
-  const trial = openRun(long.folder).trialAt(0);
-  const crashed = { ...trial, editor: 'crasher', steps: trial.steps.slice(0, 1) };
+  const trial = { ...openRun(long.folder).trialAt(0), stop: 'step-limit' };
+  const crashed = { ...trial, editor: 'crasher', stop: 'editor-failed', steps: trial.steps.slice(0, 1) };
   const [sound, crasher] = summarise([trial, crashed].map((each) => figuresOf(each, long.settings)));
   expect(sound.steps_to_target.missing).toBe(0);
   expect(crasher.steps_to_target_capped).toBeGreaterThan(sound.steps_to_target_capped);
   expect(crasher.seconds_to_target_capped).toBeGreaterThan(sound.seconds_to_target_capped);
+  expect(summarise([figuresOf(crashed, long.settings)])[0].seconds_to_target_capped).toBe(null);
 });
 
 test('the terminal has Dice beside Jaccard, how many reached the target, and the cap and scale of the click figures', () => {
