@@ -124,8 +124,9 @@ def bits_of(volume: np.ndarray, name: str) -> np.ndarray:
     """The foreground, with eight voxels in a byte."""
     if volume.dtype.kind == "f":
         foreground = volume != 0
-        if not np.array_equal(foreground, volume == 1):
-            raise refusal(f"{name} holds values other than 0 and 1", "Apply a threshold to probabilities.")
+        values = volume[foreground]
+        if not (values == np.round(values)).all():
+            raise refusal(f"{name} holds values that are no whole numbers", "Apply a threshold to probabilities.")
         volume = foreground
     return np.packbits(volume.reshape(-1), bitorder="little")
 

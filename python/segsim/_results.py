@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -86,7 +87,9 @@ class _RunFolder(_Result):
 def _read_table(file: Path) -> pd.DataFrame:
     import pandas as pd
 
-    names: dict[Any, Any] = dict.fromkeys(("case", "editor", "user"), str)
+    cases = json.loads(file.with_name("run.json").read_bytes())["cases"]
+    tags = {tag for case in cases for tag in case.get("tags", {})}
+    names: dict[Any, Any] = dict.fromkeys(("case", "editor", "user", *tags), str)
     table = pd.read_csv(file, dtype=names, keep_default_na=False, na_values=[""], float_precision="round_trip")
     # The file has an apostrophe before text that a spreadsheet would take for a formula.
     for column in table.select_dtypes(["object", "string"]):

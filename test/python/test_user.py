@@ -30,7 +30,7 @@ def test_a_user_makes_the_moves_that_it_makes_in_a_run(case):
 
 def test_a_user_clicks_into_the_error_of_each_new_reference_and_stops_when_done(case):
     user, empty = segsim.User("click"), np.zeros((12, 16, 20), np.float32)
-    for reference in (case["reference"], case["initial"], np.ones_like(empty)):
+    for reference in (case["reference"], case["initial"], empty + 2):
         click = user.next(empty, reference)
         assert (click.step, click.intent, reference[click.drawn_zyx].all()) == (1, "add", True)
         assert user.next(reference, reference) is None

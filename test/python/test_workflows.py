@@ -18,11 +18,12 @@ def untimed(run):
 
 
 def test_an_editor_gives_the_same_steps_here_and_in_a_process_of_its_own(case):
+    case["tags"] = {"site": "01"}
     options = {**QUICK, "cases": [case], "users": ["click", {"gesture": "scribble", "cautious": True}]}
     here = segsim.run(editor=tools.editor("paint"), out="here", jobs=2, **options)
     apart = segsim.run(options, editor=tools.spec("paint"), out=Path("apart"))
     pd.testing.assert_frame_equal(untimed(here), untimed(apart))
-    assert list(here.steps["case"].unique()) == ["=007"]
+    assert here.steps[["case", "site"]].drop_duplicates().values.tolist() == [["=007", "01"]]
     assert (here.summary["final_dice_mean"] > here.summary["start_dice_mean"]).all()
     assert here.passed and here.report.is_file()
     assert "final_dice_mean" in here._repr_html_() and "tool" in repr(here)
@@ -115,7 +116,7 @@ def test_measures_of_arrays_and_of_files(case):
         (lambda case: segsim.measure(case["initial"], case["reference"], (1, 0, 1)), "three numbers above 0"),
         (lambda case: segsim.measure("lost.nii.gz", "too.nii.gz"), "no such file"),
         (lambda case: segsim.User("clik"), 'Did you mean "click"'),
-        (lambda case: segsim.User().next(case["image"], case["reference"]), "threshold"),
+        (lambda case: segsim.User().next(case["image"] / 7, case["reference"]), "threshold"),
     ],
 )
 def test_bad_input_is_refused_and_leaves_nothing(case, call, words):
