@@ -51,6 +51,11 @@ def patches(mask: np.ndarray, reference: np.ndarray) -> Iterator[tuple[np.ndarra
         yield mask[box].copy(), reference[box].copy()
 
 
+def ball(centre_zyx: tuple[int, int, int], radius: int) -> np.ndarray:
+    offsets = np.indices((PATCH,) * 3) - np.reshape(centre_zyx, (3, 1, 1, 1))
+    return np.asarray((offsets**2).sum(axis=0) <= radius**2)
+
+
 def after_the_first(times_ms: Iterable[float]) -> float:
     return statistics.median(list(times_ms)[1:])
 
@@ -73,8 +78,10 @@ def main() -> None:
         same = after_the_first(correcting(name, *cut[0], spacing))
         user = segsim.User(name)
         new = after_the_first(timed_next(user, *patch, spacing)[1] for patch in cut)
+        smooth = after_the_first(correcting(name, ball((60, 62, 66), 30), ball((64, 64, 64), 32), spacing))
         gain = f" ({peer / whole:.0f}× the peer)"
-        print(f"{name:9} whole case {whole:.1f}{gain}, one patch {same:.1f}, a new patch at each call {new:.1f}")
+        patch_times = f"two balls {smooth:.1f}, one real patch {same:.1f}, a new one at each call {new:.1f}"
+        print(f"{name:9} whole case {whole:.1f}{gain}, {patch_times}")
 
 
 if __name__ == "__main__":

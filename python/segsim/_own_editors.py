@@ -78,6 +78,8 @@ class OwnEditors:
 
     def options_with_specs(self, editor: object, options: Mapping[str, Any]) -> dict[str, Any]:
         """`editor=` is short for `editors=` with one entry."""
+        if "base_editor" in options:
+            options = {**options, "base_editor": self.entry_of(options["base_editor"])}
         editors = options.get("editors")
         if editor is not None and editors is not None:
             raise refusal("both editor= and editors= are given", "Keep one.")

@@ -21,6 +21,9 @@ const SIMPLE_TYPES: Record<string, string> = {
   object: 'Mapping[str, Any]',
 };
 
+/** These may hold editor objects, of which the schemas know nothing. */
+const EDITOR_TYPES: Record<string, string> = { editors: 'Sequence[Any]', base_editor: 'Any' };
+
 function typeOf({ type, enum: values, anyOf, items = {} }: Schema): string {
   if (anyOf) return [...new Set(anyOf.map(typeOf))].join(' | ');
   if (values?.every((value) => typeof value === 'string')) return `Literal${JSON.stringify(values)}`;
@@ -35,7 +38,7 @@ function classOf(name: string, leftOut: readonly string[]): string {
   const fields = Object.entries(schema.properties ?? {})
     .filter(([key, { deprecated }]) => /^\w+$/.test(key) && !deprecated && !leftOut.includes(key))
     .map(([key, field]) => {
-      const type = key === 'editors' ? 'Sequence[Any]' : typeOf(field);
+      const type = EDITOR_TYPES[key] ?? typeOf(field);
       return `    ${key}: ${type} | None\n    ${JSON.stringify(field.description ?? '')}\n`;
     });
   return `class ${name[0].toUpperCase()}${name.slice(1)}Options(TypedDict, total=False):\n${fields.join('')}`;

@@ -54,7 +54,7 @@ def test_an_exception_keeps_its_traceback_and_its_finding_replays(case):
         segsim.assert_no_regression(editor=tools.editor("fail"), **options)
     assert traceback.extract_tb(raised.value.__cause__.__traceback__)[-1].name == "fail"
 
-    verdict = segsim.test(editor=tools.editor("fail"), **options)
+    verdict = segsim.test(editor=tools.editor("fail"), base_editor=tools.editor("paint"), **options)
     assert (bool(verdict), verdict.verdict, verdict.findings[0]["step"]) == (False, "fail", 2)
     with pytest.raises(KeyError, match="2222"):
         segsim.replay(verdict.findings[0], editor=tools.editor("fail"))
