@@ -161,5 +161,5 @@ test('check-editor passes, and the gate fails a click that is mirrored inside th
   await testSuite({ ...suite, update: true, out: at('first') });
   expect((await testSuite({ ...suite, out: at('same') })).verdict).toBe('pass');
   settings.isMirrored = true;
-  expect((await testSuite({ ...suite, out: at('mirrored') })).verdict).not.toBe('pass');
+  expect((await testSuite({ ...suite, out: at('mirrored') })).verdict).toBe('fail');
 });
