@@ -43,6 +43,7 @@ const startingFrom = async (initialOf: (theCase: Case) => Case['initial']): Prom
   (await real()).map((each) => ({ ...each, initial: initialOf(each) }));
 
 const GROUPS: Readonly<Record<string, () => Case[] | Promise<Case[]>>> = {
+  predicted,
   'predicted-first': async () => (await predicted()).filter((_, i) => i % 2 === 0),
   'predicted-second': async () => (await predicted()).filter((_, i) => i % 2 === 1),
   cases: real,

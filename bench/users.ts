@@ -16,7 +16,7 @@ interface Row {
   readonly fromEmpty?: boolean;
 }
 
-const SKETCHERS = ['volume', 'distance', 'novice', 'persistent', 'cautious', 'unsteady@1', 'unsteady@2', 'human'];
+const SKETCHERS = ['volume', 'distance', 'novice', 'persistent', 'cautious', 'unsteady@1'];
 const ROWS: readonly Row[] = [
   ...SKETCHERS.map((user) => ({ user, editor: variational })),
   ...['click', 'scribble', 'lasso', 'mixed', 'cvpr2025', 'box'].map((user) => ({ user, editor: randomWalker })),
