@@ -31,6 +31,7 @@ export function changedInputs(a: CaseRecord, b: CaseRecord): string[] {
   if (!sameGrid(a.grid, b.grid)) return ['grid'];
   const channelsOf = ({ channels = [] }: CaseRecord): string => channels.map(({ name }) => name).join();
   if (channelsOf(a) !== channelsOf(b)) return ['list of channels'];
+  if (!a.labels !== !b.labels) return ['setting of "together"'];
   if (a.start !== b.start) return ['start'];
   const channels = (a.channels ?? []).filter(({ hash }, i) => i > 0 && hash !== b.channels?.[i].hash);
   const names = { image: 'image', reference: 'reference', initial: 'initial mask', ignored: 'set of ignored voxels' };
