@@ -1,7 +1,7 @@
 import { clicksText, failuresText, summaryText } from '../../reports/run-text.js';
 import { rankingText, verdictText } from '../../reports/verdict-text.js';
 import { openRun } from '../runs/open.js';
-import type { RunResult } from '../workflows/run.js';
+import type { RunResult } from '../schemas/run.js';
 import { EXIT, printJson } from './output.js';
 
 /** Prints a run's result, and sets the exit code by it. */

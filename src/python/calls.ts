@@ -5,8 +5,8 @@ import { InputError, type Warn } from '../base/input-error.js';
 import type { PythonAnswer, PythonRequest } from '../editing/kinds/python.js';
 import type { MeasureOptions } from '../schemas/measure.js';
 import type { ReplayOptions } from '../schemas/replay.js';
-import type { RunOptions } from '../workflows/run.js';
-import type { TestOptions } from '../workflows/test.js';
+import type { RunOptions } from '../schemas/run.js';
+import type { TestOptions } from '../schemas/gate.js';
 import { addUser, nextMove } from './users.js';
 
 export interface Caller {

@@ -7,8 +7,6 @@ import type { EditorCheck } from '../probes/check-editor/result.js';
 import { checkEditorOptions, type CheckEditorOptions } from '../schemas/check-editor.js';
 import { typed } from '../suites/plan-editors.js';
 
-export type { CheckEditorOptions };
-
 /** Tries the editor contract on a small generated case. `spec` is as for `--editor`, from the working folder. */
 export async function checkEditor(spec: string, given: CheckEditorOptions = {}): Promise<EditorCheck> {
   const {

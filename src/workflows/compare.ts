@@ -12,8 +12,6 @@ import { openRun, type Run } from '../runs/open.js';
 import { compareOptions, type CompareOptions } from '../schemas/gate.js';
 import { readSuite } from '../suites/suite.js';
 
-export type { CompareOptions };
-
 async function oracleObservations(file: string, base: Run, next: Run, warn: Warn): Promise<Observation[]> {
   const { readOracle } = await import('../oracles/learned/model.js');
   const { checkWithOracle } = await import('../gate/checks/oracle.js');

@@ -15,8 +15,6 @@ import { USER_FILE_ENDING } from '../user/entries.js';
 import { USER_NAMES } from '../user/named.js';
 import { USER_FORMAT } from '../user/schema.js';
 
-export type { FitOptions, FitResult };
-
 /** With fewer, a fit follows the recordings' chance more than their user. */
 const ENOUGH = { actions: 60, cases: 3 };
 const HEADING = '# Written by segsim fit.';

@@ -16,8 +16,6 @@ import { gradeOptions, type GradeOptions, type GradeResult } from '../schemas/gr
 
 const MOST_WARNINGS = 10;
 
-export type { GradeOptions };
-
 /** Judges each system's outputs against the references, by the features that a description names. */
 export async function grade(given: GradeOptions): Promise<GradeResult> {
   const options = gradeOptions.read(given);

@@ -38,8 +38,6 @@ import { orderOf } from '../execution/trial-work.js';
 import { usersOfEntry } from '../user/entries.js';
 import { newRunFolder } from './run.js';
 
-export type { HuntOptions, HuntResult };
-
 type Settings = Read<typeof huntOptions>;
 
 /** Searches the plausible inputs for those that make an editor do the most harm, and repeats the worst as a run. */

@@ -5,8 +5,6 @@ import { InputError } from '../base/input-error.js';
 import { packageFile, VERSION } from '../base/package.js';
 import { initOptions, type InitOptions, type Language, type Starter } from '../schemas/init.js';
 
-export type { InitOptions, Language, Starter };
-
 const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 
 /** Each file with its source in editors/. The helper is copied, so that the editor also runs without the package. */

@@ -12,8 +12,6 @@ import { inspectOptions, type Inspection, type InspectOptions } from '../schemas
 import type { Grid } from '../volume/grid.js';
 import { voxelCount } from '../volume/mask.js';
 
-export type { Inspection, InspectOptions };
-
 /** A file with negative values is shown as an image where its values span more than this. */
 const MAX_SPAN_OF_LABELS = 16;
 

@@ -28,8 +28,6 @@ import { newRunFolder } from './run.js';
 
 const JOBS_FILE = 'dist/src/workflows/metamorph-jobs.js';
 
-export type { MetamorphOptions, MetamorphResult };
-
 type Asked = Read<typeof metamorphOptions>;
 
 interface Tested {

@@ -27,8 +27,6 @@ import { planEditors, spelledOut } from '../suites/plan-editors.js';
 import { differingVoxels, type LabelMasks } from '../volume/label-masks.js';
 import { voxelCount } from '../volume/mask.js';
 
-export type { ReplayOptions };
-
 type Settings = Read<typeof replayOptions>;
 
 function historyOf({ step, history, shrink, debug, editor, editor_dir, options, drop_options }: Settings): number[] {

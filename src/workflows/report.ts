@@ -15,8 +15,6 @@ import type { Read } from '../schemas/options.js';
 import { reportOptions, type ReportOptions, type ReportResult } from '../schemas/report.js';
 import { planCases } from '../suites/plan.js';
 
-export type { ReportOptions, ReportResult };
-
 function openRuns(folders: readonly string[]): Run[] {
   if (folders.length === 0)
     throw new InputError({ problem: 'there is no run to report on', remedy: 'Name a run folder.' });

@@ -19,8 +19,6 @@ import { runOptions, type RunOptions, type RunResult } from '../schemas/run.js';
 import { prepare, type Prepared } from '../suites/prepare.js';
 import { prepareShard, requireShard } from '../suites/shard-plan.js';
 
-export type { RunOptions, RunResult };
-
 export const newRunFolder = (kind: string): string =>
   join('segsim-runs', `${kind}-${new Date().toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-')}`);
 

@@ -17,8 +17,6 @@ import type { EditorRecord } from '../runs/trial-record.js';
 import { saveFindsOptions, type SavedFinds, type SaveFindsOptions } from '../schemas/hunt.js';
 import { suiteSchema, type Suite } from '../suites/suite.js';
 
-export type { SaveFindsOptions };
-
 const LIMIT_MB = 64;
 const DEFAULT_STEPS = 20;
 /** The keys of a suite that reach its generated cases too. */

@@ -29,8 +29,6 @@ import { prepare } from '../suites/prepare.js';
 import { readSuite } from '../suites/suite.js';
 import { newRunFolder } from './run.js';
 
-export type { TestOptions, TestResult };
-
 type Settings = Read<typeof testOptions> & { readonly out: string; readonly accept: string[] };
 
 /** What a judge says of a run, and what its page shows beside that. */

@@ -17,8 +17,6 @@ import { reportedResult } from './run.js';
 import { routesOf } from './try/routes.js';
 import { Sitting } from './try/sitting.js';
 
-export type { TryOptions };
-
 const DEFAULT_STEPS = 50;
 
 /** The same command finds the same folder, and so goes on. Other inputs or another version of the editor get a new one. */

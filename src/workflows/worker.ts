@@ -7,8 +7,6 @@ import { planEditors } from '../suites/plan-editors.js';
 import { describeLaunch } from '../editing/kinds.js';
 import { workerOptions, type WorkerOptions } from '../schemas/worker.js';
 
-export type { WorkerOptions };
-
 /** An editor that does not start here would fail trials that other workers can do. */
 async function requireGreeting(hosts: Hosts, launch: EditorLaunch): Promise<EditorInfo> {
   await hosts.reach(launch);

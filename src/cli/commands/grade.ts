@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { GradeOptions } from '../../workflows/grade.js';
+import type { GradeOptions } from '../../schemas/grade.js';
 import { addMaskOptions } from '../mask-options.js';
 import { EXIT, printJson, warn } from '../output.js';
 import { numberFrom, positiveNumber, repeated } from '../values.js';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { Language } from '../../workflows/init.js';
+import type { Language } from '../../schemas/init.js';
 import { printJson } from '../output.js';
 
 export function define(command: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ReplayOptions } from '../../workflows/replay.js';
+import type { ReplayOptions } from '../../schemas/replay.js';
 import { EXIT, printJson, warn } from '../output.js';
 import { optionAssignment } from '../suite-flags.js';
 import { repeated, wholeNumberFrom } from '../values.js';

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { RunOptions } from '../../workflows/run.js';
+import type { RunOptions } from '../../schemas/run.js';
 import { addJobFlags, interruptible } from '../jobs.js';
 import { EXIT, printJson, warn } from '../output.js';
 import { addSuiteFlags, suiteOptionsOf, type SuiteFlags } from '../suite-flags.js';

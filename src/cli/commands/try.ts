@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { TryOptions } from '../../workflows/try.js';
+import type { TryOptions } from '../../schemas/try.js';
 import { warn } from '../output.js';
 import { addCaseAndEditorFlags, addScoreFlags, caseAndEditorOptionsOf, type SuiteFlags } from '../suite-flags.js';
 import { wholeNumberFrom } from '../values.js';

@@ -18,8 +18,6 @@ import { agreementOptions, judgeOptions, type AgreementOptions, type JudgeOption
 import type { judgingShape } from '../../schemas/oracle.js';
 import { maskSettingsOf, openLedger } from './input.js';
 
-export type { JudgeOptions };
-
 type JudgingOptions = z.output<z.ZodObject<typeof judgingShape>>;
 
 function trustIn(model: Model, file: string, { precision, max_error, warn = console.warn }: JudgingOptions): Trust {

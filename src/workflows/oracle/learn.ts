@@ -23,8 +23,6 @@ import { pairsOptions, showOptions, studyOptions, trainOptions } from '../../sch
 import type { PairsOptions, ShowOptions, StudyOptions, TrainOptions, TrainResult } from '../../schemas/oracle.js';
 import { ledgerPairs, maskSettingsOf, measureSettingsOf, openLedger, readExamples, requireOtherFile } from './input.js';
 
-export type { TrainOptions };
-
 /** From this many values on, CART's quadratic search makes validation take minutes. */
 const SLOW_CART_VALUES = 10_000;
 /** From this many rows on, so do the ten thousand trees that validate a forest. */
