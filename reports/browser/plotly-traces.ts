@@ -1,7 +1,16 @@
 // A chart's series as Plotly's traces.
 import type { Data, PlotData } from 'plotly.js';
 import { dashOf, seriesColour } from '../page/chart-keys.js';
-import { isDrawn, isGrouped, isJoined, MOST_DOTS, noteOf, type Chart, type Mark, type Series } from '../page/chart-spec.js';
+import {
+  isDrawn,
+  isGrouped,
+  isJoined,
+  MOST_DOTS,
+  noteOf,
+  type Chart,
+  type Mark,
+  type Series,
+} from '../page/chart-spec.js';
 
 type Trace = Partial<PlotData> & { offsetgroup?: string };
 

@@ -1,3 +1,5 @@
+import { withoutToken } from './servers/address.js';
+
 const KEPT_CHARACTERS = 16_000;
 
 const TAIL_LINES = 5;
@@ -19,11 +21,12 @@ export class Log {
     this.text = (this.text + text).slice(-KEPT_CHARACTERS);
   }
 
-  /** What has been added since the last call. */
+  /** What has been added since the last call. Any program may print its environment, and with it the key to a server. */
   take(): string {
     const { text, printed } = this;
     this.text = '';
     this.printed = 0;
-    return printed > text.length ? `[${printed - text.length} earlier characters left out]\n${text}` : text;
+    const shown = withoutToken(text);
+    return printed > text.length ? `[${printed - text.length} earlier characters left out]\n${shown}` : shown;
   }
 }

@@ -40,7 +40,7 @@ export class ErrorTracker {
 
     const errors: MaskError[] = [];
     const [ofOld, ofFresh] = [new Int32Array(this.errors.length), new Int32Array(fresh.length)];
-    for (let i = 0, j = 0; i < ofOld.length || j < fresh.length; ) {
+    for (let i = 0, j = 0; i < ofOld.length || j < fresh.length;) {
       if (i < ofOld.length && isTouched[i]) i++;
       else if (i === ofOld.length || (j < fresh.length && fresh[j].first < this.errors[i].first)) {
         ofFresh[j] = errors.push(fresh[j++]) - 1;
@@ -71,8 +71,14 @@ export class ErrorTracker {
 }
 
 /** Gives each run of `to` that starts where one of `from` does that run's owner, under its new number. */
-function passOwners(from: Int32Array, owners: Int32Array, renumbered: Int32Array, to: Int32Array, out: Int32Array): void {
-  for (let i = 0, j = 0; i < from.length && j < to.length; ) {
+function passOwners(
+  from: Int32Array,
+  owners: Int32Array,
+  renumbered: Int32Array,
+  to: Int32Array,
+  out: Int32Array,
+): void {
+  for (let i = 0, j = 0; i < from.length && j < to.length;) {
     if (from[i] === to[j]) out[j >> 1] = renumbered[owners[i >> 1]];
     if (from[i] <= to[j]) i += 2;
     else j += 2;

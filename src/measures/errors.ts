@@ -54,7 +54,12 @@ class TabledError implements MaskError {
 export const errorsIn = (wrong: Mask, intent: MaskError['intent'], label?: number): MaskError[] =>
   errorsOfLabels(wrong, labelRuns(wrong, 'volume'), intent, label);
 
-export function errorsOfLabels(wrong: Mask, labels: RunLabels, intent: MaskError['intent'], label?: number): MaskError[] {
+export function errorsOfLabels(
+  wrong: Mask,
+  labels: RunLabels,
+  intent: MaskError['intent'],
+  label?: number,
+): MaskError[] {
   const boundaryVoxels = lazy(() => boundaryCounts(wrong, labels, 'volume'));
   const table = { ...labels, intent, label, size: wrong.size, boundaryVoxels, runsOf: runsByLabel(wrong, labels) };
   const errors = new Array<MaskError>(labels.count);

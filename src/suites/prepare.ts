@@ -1,6 +1,7 @@
 import { InputError, type Warn } from '../base/input-error.js';
 import { VERSION } from '../base/package.js';
 import { scriptHash } from '../editing/script-hash.js';
+import { withoutToken } from '../editing/servers/address.js';
 import { tagProblems } from '../runs/columns.js';
 import { RUN_FORMAT, type Manifest } from '../runs/manifest.js';
 import { createUser, userRecordOf } from '../user/named.js';
@@ -39,7 +40,7 @@ export async function prepare(plan: Plan, warn: Warn, signal?: AbortSignal): Pro
     editors: plan.editors.map(({ name, spec, server, version, launch, options }) => ({
       name,
       spec,
-      ...(server !== undefined && { server }),
+      ...(server !== undefined && { server: withoutToken(server) }),
       version,
       scriptHash: scriptHash(launch),
       options,

@@ -89,8 +89,8 @@ export function difference(a: Mask, b: Mask): Mask {
       }
       if (p[i] >= q[j] + nx || q[j] >= p[i] + nx) {
         // Only one mask has runs here.
-        if (gap < 0) for (const until = q[j]; i < p.length && p[i] < until; ) out[length++] = p[i++];
-        else for (const until = p[i]; j < q.length && q[j] < until; ) out[length++] = q[j++];
+        if (gap < 0) for (const until = q[j]; i < p.length && p[i] < until;) out[length++] = p[i++];
+        else for (const until = p[i]; j < q.length && q[j] < until;) out[length++] = q[j++];
         continue;
       }
       rowEnd = least + ((nx - (least % nx)) % nx);

@@ -96,7 +96,7 @@ export function voxelsOf(mask: Mask): Voxel[] {
 export function boundingBox({ size: [nx, ny], runs }: Mask): Box | null {
   if (runs.length === 0) return null;
   let [x0, y0, x1, y1] = [nx, ny, 0, 0];
-  for (let i = 0; i < runs.length; ) {
+  for (let i = 0; i < runs.length;) {
     const row = (runs[i] / nx) | 0;
     x0 = Math.min(x0, runs[i] - row * nx);
     while (i < runs.length && runs[i] < (row + 1) * nx) i += 2;

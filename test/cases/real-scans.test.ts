@@ -25,11 +25,16 @@ interface File {
 }
 
 describe.skipIf(!isThere)('real scans', () => {
-  test.each(expectedIn<{ measures: Record<string, number | null> }>('.'))('%s has its measures', async (name, { measures }) => {
-    const [initial, reference] = ['initial', 'reference'].map((role) => data('cases', name, `${role}.nii.gz`));
-    const found = await measure(initial, reference, { measures: Object.keys(measures) as never });
-    expect(found).toEqual(Object.fromEntries(Object.entries(measures).map(([key, value]) => [key, near(value, 1e-5)])));
-  });
+  test.each(expectedIn<{ measures: Record<string, number | null> }>('.'))(
+    '%s has its measures',
+    async (name, { measures }) => {
+      const [initial, reference] = ['initial', 'reference'].map((role) => data('cases', name, `${role}.nii.gz`));
+      const found = await measure(initial, reference, { measures: Object.keys(measures) as never });
+      expect(found).toEqual(
+        Object.fromEntries(Object.entries(measures).map(([key, value]) => [key, near(value, 1e-5)])),
+      );
+    },
+  );
 
   test.each(expectedIn<File>('formats'))('%s has its grid and labels', async (name, file) => {
     const { series, labels, layers = labels && [labels] } = file;

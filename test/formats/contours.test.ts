@@ -24,7 +24,11 @@ const contours = (all: number[][][], options: Parameters<typeof rtstruct>[2] = {
 describe('contours through the centres of border pixels', () => {
   test.each([
     { name: 'a block', rows: ['###', '###', '###'], traced: ['0,0 0,2 2,2 2,0'] },
-    { name: 'a line, a diagonal and a dot', rows: ['####.#', '', '#', '.#', '..#'], traced: ['0,0 3,0', '0,2 2,4', '5,0'] },
+    {
+      name: 'a line, a diagonal and a dot',
+      rows: ['####.#', '', '#', '.#', '..#'],
+      traced: ['0,0 3,0', '0,2 2,4', '5,0'],
+    },
     {
       name: 'a thin wall',
       rows: ['#####', '#...#', '#...#', '#####'],
@@ -56,7 +60,9 @@ describe('contours through the centres of border pixels', () => {
     const file = contours([polygon('0,0 0,2 2,2 2,0')], { tags: RT_UTILS });
     const shown = segsim(['inspect', file, '--image', block]).stdout;
     expect(shown).toMatch(/contours=through-centres: .*\n.*rt-utils wrote the file.*--assume contours=outline/);
-    const json = JSON.parse(segsim(['inspect', file, '--image', block, '--assume', 'contours=outline', '--json']).stdout);
+    const json = JSON.parse(
+      segsim(['inspect', file, '--image', block, '--assume', 'contours=outline', '--json']).stdout,
+    );
     expectToFit('inspect.result', json);
     expect(json).toMatchObject({ labels: { organ: 4 }, conventions: [{ answer: 'outline' }] });
     expectRefusal(segsim(['inspect', file, '--assume', 'contours=through-centers']), '"contours=through-centres"?');
@@ -68,7 +74,9 @@ describe('contours through the centres of border pixels', () => {
   test('are a correction that the case names, and plain contours are none', async () => {
     const correctionsOf = async (reference: string) =>
       (await loadCase({ name: 'a', reference, image: block }, { warn: () => undefined })).corrections;
-    expect(await correctionsOf(contours([polygon('0,0 3,0')], { tags: RT_UTILS }))).toEqual(['contours-through-centres']);
+    expect(await correctionsOf(contours([polygon('0,0 3,0')], { tags: RT_UTILS }))).toEqual([
+      'contours-through-centres',
+    ]);
     expect(await correctionsOf(contours([box(0, 0, 4, 4), box(1, 1, 2, 2)]))).toBeUndefined();
   });
 });
@@ -109,7 +117,9 @@ describe('several contours in a plane', () => {
 
   test('are filled if interpolated, and counted in a warning if they are open', async () => {
     const types = ['INTERPOLATED_PLANAR', 'OPEN_PLANAR', 'OPEN_PLANAR', 'POINT'];
-    const file = contours([box(0, 0, 1, 0), box(4, 4, 5, 5), box(7, 7, 8, 8), polygon('9,9')], { type: (i) => types[i] });
+    const file = contours([box(0, 0, 1, 0), box(4, 4, 5, 5), box(7, 7, 8, 8), polygon('9,9')], {
+      type: (i) => types[i],
+    });
     const warnings = [expect.stringContaining('organ (2 OPEN_PLANAR, 1 POINT)')];
     expect(await measured(file, drawn(['##']))).toMatchObject({ dice: 1, warnings });
   });

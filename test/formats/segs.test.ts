@@ -24,7 +24,10 @@ describe('frames of one bit', () => {
   test('are read where each is padded to a byte, or to two', async () => {
     expect(await measured(asSeg({ wedge }, { pixels: toByte }), asNifti(wedge))).toMatchObject(SAME);
     const narrow = onGrid(wedge, { ...GRID, size: [13, 10, 8] });
-    const pixels = (frames: number[][]): Tags[string] => ['OW', Buffer.concat(frames.map((one) => even(packedBits(one))))];
+    const pixels = (frames: number[][]): Tags[string] => [
+      'OW',
+      Buffer.concat(frames.map((one) => even(packedBits(one)))),
+    ];
     expect(await measured(asSeg({ narrow }, { pixels }), asNifti(narrow))).toMatchObject(SAME);
   });
 
@@ -47,7 +50,10 @@ describe('frames of one bit', () => {
 });
 
 test("a label map's PixelPaddingValue is its background", async () => {
-  const file = asSeg({ wedge: mapped(wedge, (value) => value || 200) }, { type: 'LABELMAP', tags: { '0028,0120': ['US', 200] } });
+  const file = asSeg(
+    { wedge: mapped(wedge, (value) => value || 200) },
+    { type: 'LABELMAP', tags: { '0028,0120': ['US', 200] } },
+  );
   expect(await measured(file, asNifti(wedge))).toMatchObject(SAME);
   expect(Object.keys((await inspect(file, { assume: { background: 'zero' } })).labels)).toEqual(['200', 'wedge']);
 });
@@ -59,13 +65,19 @@ test('positions and thickness that agree overrule the stated spacing', async () 
 });
 
 test('frames that are cropped differently, or tile a slice, keep their places', async () => {
-  const starts: Voxel[] = [[6, 4, 3], [0, 1, 3], [3, 2, 5]];
+  const starts: Voxel[] = [
+    [6, 4, 3],
+    [0, 1, 3],
+    [3, 2, 5],
+  ];
   const tiles: Grid = { ...OBLIQUE, size: [3, 2, 3] };
   const frames = starts.map((start): Tags => ({
     '0020,9113': ['SQ', { '0020,0032': ['DS', ...pointOf(start, OBLIQUE).map((mm) => mm.toFixed(4))] }],
   }));
   const file = asSeg({ tiles: volumeOf(tiles, ([x]) => x > 0) }, { tags: { '5200,9230': ['SQ', ...frames] } });
-  const expected = volumeOf(OBLIQUE, (voxel) => starts.some(([x, y, z]) => within(voxel, [x + 1, y, z], [x + 2, y + 1, z])));
+  const expected = volumeOf(OBLIQUE, (voxel) =>
+    starts.some(([x, y, z]) => within(voxel, [x + 1, y, z], [x + 2, y + 1, z])),
+  );
   expect(await measured(file, asNifti(expected))).toMatchObject(SAME);
 });
 
@@ -78,26 +90,53 @@ test('a SEG without a position matches its radiograph pixel by pixel', async () 
 });
 
 test('a threshold that empties a fractional segment gives a warning', async () => {
-  const file = asSeg({ faint: mapped(left, (value) => 60 * value), clear: mapped(right, (value) => 150 * value) }, { type: 'FRACTIONAL' });
+  const file = asSeg(
+    { faint: mapped(left, (value) => 60 * value), clear: mapped(right, (value) => 150 * value) },
+    { type: 'FRACTIONAL' },
+  );
   const warnings = [expect.stringContaining('threshold 0.5, so the mask of "faint" is empty')];
   expect(await measured(file, asNifti(right), { threshold: 0.5 })).toMatchObject({ dice: 1, warnings });
 });
 
 test('segments of one name get a row each', async () => {
-  const lungs = fileOf('a.seg.nrrd', segNrrd([left, right], [['Lung', 0, 1], ['Lung', 1, 1]]));
+  const lungs = fileOf(
+    'a.seg.nrrd',
+    segNrrd(
+      [left, right],
+      [
+        ['Lung', 0, 1],
+        ['Lung', 1, 1],
+      ],
+    ),
+  );
   const leftOnly = asSeg({ Lung: left, 'Lung ': boxVolume([0, 0, 0], [0, 0, 0]) });
   const rowsOf = async (...files: [string, string]) =>
     (await measureTable(...files, { label: 'all' })).rows.map(({ label, dice }) => [label, dice]);
-  expect(await rowsOf(leftOnly, lungs)).toEqual([['Lung (1)', 1], ['Lung (2)', 0]]);
-  const numbered = asNifti(sum(left, mapped(right, (value) => 2 * value)));
-  expect(await rowsOf(numbered, asSeg({ Lung: left, 'Lung ': right }))).toEqual([['Lung (1)', 1], ['Lung (2)', 1]]);
+  expect(await rowsOf(leftOnly, lungs)).toEqual([
+    ['Lung (1)', 1],
+    ['Lung (2)', 0],
+  ]);
+  const numbered = asNifti(
+    sum(
+      left,
+      mapped(right, (value) => 2 * value),
+    ),
+  );
+  expect(await rowsOf(numbered, asSeg({ Lung: left, 'Lung ': right }))).toEqual([
+    ['Lung (1)', 1],
+    ['Lung (2)', 1],
+  ]);
 });
 
 describe('one file of an enhanced series', () => {
   const scan = volumeOf(GRID, ([x, y, z]) => 31 * x - 70 * y + 100 * z);
-  const part = (first: number, count: number) => onGrid(scan, gridOfBox(GRID, { start: [0, 0, first], size: [14, 11, count] }));
+  const part = (first: number, count: number) =>
+    onGrid(scan, gridOfBox(GRID, { start: [0, 0, first], size: [14, 11, count] }));
   const named = (parts: Volume[], tags: Tags = {}) =>
-    join(folderOf(Object.fromEntries(parts.map((one, i) => [`${i}.dcm`, enhanced(one, SYNTAX.explicit, tags)]))), '0.dcm');
+    join(
+      folderOf(Object.fromEntries(parts.map((one, i) => [`${i}.dcm`, enhanced(one, SYNTAX.explicit, tags)]))),
+      '0.dcm',
+    );
 
   test('stands for the whole scan', () => expectVolume(named([part(3, 3), part(0, 3), part(6, 2)]), scan));
 

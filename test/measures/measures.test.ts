@@ -87,7 +87,12 @@ test('errors kept up from step to step are those found afresh', () => {
     const findErrors = errorFinder(ref, undefined, Infinity);
     const cuts = [block(grid.size, [0, 3, 0], [20, 3, 20]), block(grid.size, [2, 0, 1], [2, 4, 1])];
     for (const mask of masks.flatMap((each) => [each, ...cuts.map((cut) => difference(each, cut))])) {
-      const found = findErrors(mask).map(({ size, runs, voxels, boundaryVoxels }) => ({ size, runs, voxels, boundaryVoxels }));
+      const found = findErrors(mask).map(({ size, runs, voxels, boundaryVoxels }) => ({
+        size,
+        runs,
+        voxels,
+        boundaryVoxels,
+      }));
       expect(found).toEqual([...components(subtract(ref, mask)), ...components(subtract(mask, ref))]);
     }
   });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { run } from 'segsim';
 import { quote } from 'shlex';
 import { describe, expect, test } from 'vitest';
+import { promptArrays } from '../../src/editing/servers/cvpr2025/inputs.js';
 import { resolveEditor } from '../../src/editing/spec.js';
 import { boxMask } from '../../src/volume/dense.js';
 import { asOnlyLabel } from '../../src/volume/label-masks.js';
@@ -29,6 +30,27 @@ function entry(answer = '') {
 }
 
 const inRound = (interaction, number: number, last: boolean) => ({ ...interaction, round: { number, last } });
+
+test('a label that gets no prompt is no class, so the others keep their boxes', () => {
+  const box = {
+    ...click([2, 2, 2]),
+    kind: 'box3d',
+    strokes: [
+      {
+        voxels: [
+          [1, 1, 1],
+          [3, 3, 3],
+        ],
+      },
+    ],
+    label: 2,
+  };
+  const { classes, arrays } = promptArrays(
+    [[box], [{ ...click([2, 2, 2]), label: 2 }]],
+    new Map([1, 2].map((label) => [label, EMPTY])),
+  );
+  expect([classes, Object.keys(arrays)]).toEqual([[2], expect.arrayContaining(['boxes', 'clicks'])]);
+});
 
 describe.skipIf(!hasPython('numpy'))('an entry to the challenge', () => {
   test('is run once a round, with what the evaluator would give it', async () => {

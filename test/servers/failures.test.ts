@@ -90,6 +90,13 @@ test('a server that stays away is waited for once, not in every trial', async ()
   await expect(opened(spec, { openMs: 1e6 })).rejects.toThrow('ECONNREFUSED');
 });
 
+test('a server that stays hung gets only a short try after its first time-out', async () => {
+  const { spec, server } = await nnInteractive();
+  server.fault = () => 'hang';
+  await expect(opened(spec, { openMs: 200 })).rejects.toThrow('within 0.2 s');
+  await expect(opened(spec, { openMs: 1e6 })).rejects.toThrow('within 5 s');
+});
+
 test.each([
   ['is away', (server) => server.stop(), /ECONNREFUSED.*Start the server/],
   ['says nothing', (server) => (server.fault = () => 'hang'), /did not answer GET \/healthz within 3 s/],

@@ -20,7 +20,9 @@ async function suiteWith(script: string, keys = {}) {
   await vacant.stop();
   const { spleen, cwd, at } = scanFolder();
   const ports = [vacant, server].map(({ address }) => new URL(address).port);
-  const editors = [{ spec: `nninteractive:${vacant.address}`, server: `node server.mjs ${ports.join(' ')}` }];
+  const editors = [
+    { spec: `nninteractive:${vacant.address}`, server: `node server.mjs ${ports.join(' ')} --key s3cret` },
+  ];
   writeFileSync(at('server.mjs'), script);
   writeFileSync(
     at('suite.yaml'),
@@ -41,11 +43,21 @@ test('a suite starts its server, again after a crash, keeps its log without the 
   expect(await segsim.ended, segsim.output()).toBe(1);
   expect(rowsOf(at('run')).map(({ seed, step }) => `${seed}.${step}`)).toEqual(['1.0', '2.0', '2.1', '2.2']);
   expect(pids().map(isRunning)).toEqual([false, false]);
+  expect(readFileSync(at('run/run.json'), 'utf8')).toContain('--key [SEGSIM_TOKEN]');
   const log = readdirSync(at('run')).find((name) => /^server-.*\.log$/.test(name));
   const loading = 'loading the model with the key [SEGSIM_TOKEN]\n';
   expect(readFileSync(at(`run/${log}`), 'utf8')).toBe(
     `${loading}[segsim: the server was ended by SIGKILL, and is started again]\n${loading}`,
   );
+});
+
+test('a server whose first restart fails is started once more', async () => {
+  const failsOnce = `${RELAY}
+    if ((await import('node:fs')).readFileSync('pids.txt', 'utf8').trim().split('\\n').length === 2) process.exit(3);`;
+  const { server, at, pids, start } = await suiteWith(failsOnce);
+  server.fault = once('/add_point', () => (process.kill(pids()[0], 'SIGKILL'), 'hang'));
+  expect(await start().ended).toBe(1);
+  expect([rowsOf(at('run')).at(-1).status, pids().length]).toEqual(['step-limit', 3]);
 });
 
 test('the server ends when segsim is killed', async () => {

@@ -161,7 +161,10 @@ export function enhanced(volume: Volume, syntax = SYNTAX.explicit, tags: Tags = 
   const frames = Array.from({ length: grid.size[2] }, (_, z) => ({ z })).reverse();
   const slices = frames.map(({ z }) => sliceOf(volume, z));
   const pixels = pixelsOf(slices, grid.size[0], syntax);
-  return dicom({ ...pixelModule(grid, 16), ...functionalGroups(grid, frames, {}), '7fe0,0010': pixels, ...tags }, syntax);
+  return dicom(
+    { ...pixelModule(grid, 16), ...functionalGroups(grid, frames, {}), '7fe0,0010': pixels, ...tags },
+    syntax,
+  );
 }
 
 interface SegOptions {
@@ -213,7 +216,10 @@ export function seg(
     '0062,0001': ['CS', type],
     '0062,0002': ['SQ', ...names],
     '0062,000e': type === 'FRACTIONAL' ? ['US', 200] : undefined,
-    '7fe0,0010': pixels?.(frames.map((frame) => frame.values)) ?? ['OW', even(type === 'BINARY' ? packedBits(values) : Buffer.from(values))],
+    '7fe0,0010': pixels?.(frames.map((frame) => frame.values)) ?? [
+      'OW',
+      even(type === 'BINARY' ? packedBits(values) : Buffer.from(values)),
+    ],
     ...more,
   };
   return dicom(tags, syntax);

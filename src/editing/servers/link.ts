@@ -13,6 +13,8 @@ export type Ask = (call: Call) => Promise<Reply>;
 
 const LONGEST_RESTART_MS = 30_000;
 const RETRY_MS = 200;
+/** A server that hangs would otherwise cost every later trial its whole time-out. */
+const LAST_TRY_MS = 5000;
 /** How long the end waits for the answer to a `take`. */
 const LATE_MS = 1000;
 /** What a proxy answers while the server behind it is down. */
@@ -44,16 +46,19 @@ export class Link {
   readonly askPatiently: Ask = async (call) => {
     const { address } = this.launch;
     const patienceMs = this.launch.server ? this.timeouts.openMs : Math.min(this.timeouts.openMs, LONGEST_RESTART_MS);
-    const endMs = performance.now() + (givenUp.has(address) ? 0 : patienceMs);
-    while (performance.now() < endMs) {
+    const wasGivenUp = givenUp.has(address);
+    for (const endMs = performance.now() + (wasGivenUp ? 0 : patienceMs); performance.now() < endMs;) {
       const reply = await this.askToOpen({ ...call, expected: [...(call.expected ?? []), ...GATEWAY_STATUSES] }).catch(
-        (error: unknown) => (error instanceof ServerAway ? null : Promise.reject(error)),
+        (error: unknown) => {
+          if (error instanceof ProgramFailure && error.timedOut) givenUp.add(address);
+          return error instanceof ServerAway ? null : Promise.reject(error);
+        },
       );
       if (reply && !GATEWAY_STATUSES.includes(reply.status)) return reply;
       await this.pause(RETRY_MS);
     }
     givenUp.add(address);
-    const reply = await this.askToOpen(call);
+    const reply = await this.ask(call, Math.min(this.timeouts.openMs, LAST_TRY_MS), this.ending.signal);
     givenUp.delete(address);
     return reply;
   };

@@ -13,6 +13,8 @@ import type { OwnServer } from './launch.js';
 const POLL_MS = 100;
 /** How long a server may take to shut down by itself. */
 const GRACE_MS = 2000;
+const RESTARTS = 3;
+const RESTART_PAUSE_MS = 1000;
 const TAIL_BYTES = 16_000;
 
 /** Each call of the result gives the end of what the file has gained since the call before. */
@@ -88,12 +90,20 @@ export class ServerProcess {
       if (end) return `${end} before it answered at ${this.address}`;
       if (performance.now() > endMs) return `did not answer at ${this.address} within ${this.startMs / 1000} s`;
     }
-    void ended.then(async (end) => {
-      if (this.isStopped) return;
-      this.note(`[segsim: the server ${end}, and is started again]`);
-      await this.start();
-    });
+    void ended.then((end) => this.restart(end));
     return null;
+  }
+
+  /** A first try may fail because the port or the GPU is not free yet. */
+  private async restart(end: string): Promise<void> {
+    let failure: string | null = end;
+    for (let tries = 0; failure && !this.isStopped; tries++) {
+      if (tries > 0) this.life?.group.destroy();
+      this.note(`[segsim: the server ${failure}, and is ${tries < RESTARTS ? 'started again' : 'given up'}]`);
+      if (tries === RESTARTS) return;
+      await sleep(tries * RESTART_PAUSE_MS, null, { ref: false });
+      failure = await this.start();
+    }
   }
 
   private spawn(): Life {

@@ -72,11 +72,19 @@ async function anyMaskHasLabel(ledger: Ledger, { label, threshold, assume }: Rea
 }
 
 /** With `--assume geometry`, a mask takes the grid of the image, or of the first mask that it is read with. */
-function placedAsAssumed(map: LabelMap, first: LabelMap | undefined, image: VoxelFile | undefined, { assume }: ReadOptions): LabelMap {
+function placedAsAssumed(
+  map: LabelMap,
+  first: LabelMap | undefined,
+  image: VoxelFile | undefined,
+  { assume }: ReadOptions,
+): LabelMap {
   if (assume?.geometry === 'reference') return first ? withGridOf(map, first) : map;
   if (assume?.geometry !== 'image') return map;
   if (image) return withGridOf(map, image);
-  throw new InputError({ problem: 'geometry=image is assumed, and there is no image', remedy: 'Name it under "image".' });
+  throw new InputError({
+    problem: 'geometry=image is assumed, and there is no image',
+    remedy: 'Name it under "image".',
+  });
 }
 
 /** Every label that one of the files has. A file without names goes by the numbers of one that has them. */

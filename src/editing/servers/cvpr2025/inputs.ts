@@ -73,7 +73,9 @@ export function promptArrays(
     .map((round) => round.filter(({ kind }) => kind === 'click'))
     .filter((round) => round.length > 0);
   const hasClicks = clickRounds.length > 0;
-  const classes = [...masks.keys()].filter((label) => hasClicks || boxes.has(label));
+  // A label that only the mask has gets no box. As a class it would leave the entry without the others' boxes.
+  const prompted = new Set(rounds.flat().map(labelOf));
+  const classes = [...masks.keys()].filter((label) => boxes.size === 0 || prompted.has(label));
   const previous = new Map(classes.map((label, index) => [index + 1, maskOfLabel(masks, label)]));
   const { size } = maskOfLabel(previous, 1);
   const arrays = hasClicks ? clickArrays(clickRounds, classes) : {};
