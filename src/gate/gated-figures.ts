@@ -71,6 +71,8 @@ export const MEANS: readonly GatedFigure[] = [
 
 export const isMean = (figure: GatedFigure): boolean => MEANS.includes(figure);
 
+export const isCount = ({ name }: GatedFigure): boolean => name.endsWith('_steps');
+
 /** The rate and the size of bad steps, each per trial. */
 export const BAD_STEPS: readonly GatedFigure[] = [
   {

@@ -27,6 +27,10 @@ describe('the means', () => {
     });
   });
 
+  test('a clear gain is listed as an improvement', () => {
+    expect(judged(retrained(shifted(chance(8), -0.05))).improvements).toMatchObject([{ check: 'drift', measure: 'jaccard' }]);
+  });
+
   test('a sure gain within the margin is not better', () => {
     expect(judged(retrained(shifted(chance(8, 0.0001), -0.004))).effects[0].outcome).toBe('level');
   });
@@ -115,6 +119,14 @@ describe('bad steps', () => {
     const result = judged(retrained(shifted(chance(8), -gain), bad(kind, 3)));
     expect(result.verdict).toBe(verdict);
     expect(result.summary).toMatch(/the number of steps per trial that .* is worse/i);
+  });
+
+  test('beside a clear gain, stray steps pass unless the mean hausdorff leans to the worse', () => {
+    const strays = (furtherMm: number) => (index: number) => ({
+      next: { stray: [1, 2, 3], hausdorff: curve(20 + furtherMm + (index % 2 ? 2 : -2), -0.5, { 0: -furtherMm }) },
+    });
+    const verdictAt = (mm: number) => judged(retrained(shifted(chance(8), -0.05), strays(mm))).verdict;
+    expect([0.5, 1.8].map(verdictAt)).toEqual(['pass', 'fail']);
   });
 
   test('larger rises fail, unless the mean hausdorff is no worse and the overlap better', () => {

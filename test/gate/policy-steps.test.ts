@@ -186,8 +186,8 @@ describe('between versions that differ at most steps', () => {
   });
 
   test.each([
-    { steps: 3, inBase: [], size: 0.0001, verdict: 'fail' },
-    { steps: 2, inBase: [], size: 0.0001, verdict: 'pass' },
+    { steps: 2, inBase: [], size: 0.0001, verdict: 'fail' },
+    { steps: 1, inBase: [], size: 0.0001, verdict: 'pass' },
     { steps: 4, inBase: [9], size: 0.0001, verdict: 'pass' },
     { steps: 3, inBase: [], size: 0.004, verdict: 'pass' },
   ])('$steps forgetful steps, with $inBase in the base, give $verdict', ({ steps, inBase, size, verdict }) => {
@@ -196,6 +196,13 @@ describe('between versions that differ at most steps', () => {
       return pair(`c${i}`, { ...STEADY, forgetful: i ? [] : inBase }, next, jittered(size));
     });
     expect(judged(pairs).verdict).toBe(verdict);
+  });
+
+  test('a sure drift for which lockstep finds no cause gives no verdict', () => {
+    const drifting = (answers) =>
+      range(6).map((i) => pair(`c${i}`, STEADY, jittered(0, () => 0.02 + i / 1000), answers));
+    const causes = [jittered(0.0001), jittered(0, () => 0.00015)];
+    expect(causes.map((answers) => judged(drifting(answers)).verdict)).toEqual(['unsure', 'fail']);
   });
 
   test('a gross step among many differences is no doubt, and among slight ones it is, also beside a small one', () => {
@@ -228,6 +235,11 @@ describe('noise', () => {
     expect(judged([pair('a', STEADY, STEADY, { ...noisy, ...withRise(10, 9) })], {}, { noise }).verdict).toBe('fail');
   });
 
+  test('it records the mean and the largest difference', () => {
+    const sizes = { meanJaccard: expect.closeTo(0.001, 6), largestJaccard: expect.closeTo(0.001, 6), largestMm: 3.5 };
+    expect(noise).toMatchObject({ ...sizes, changedShare: 1, meanGain: expect.closeTo(0.095, 2) });
+  });
+
   test('a voxel that is left of a distant error is no noise that widens the margin of a step', () => {
     const mended = { hausdorff: [60, 4, 4], jaccard: [0.8, 0.9, 0.91] };
     expect(noiseOf([pair('a', mended, mended, { ...mended, hausdorff: [60, 60, 5] })]).largestMm).toBe(1);
@@ -241,6 +253,19 @@ describe('noise', () => {
     expect(same(beyond, { noise })[0]).toMatchObject({ check: 'expect', step: 7 });
     expect(same(noisy, {})[0]).toMatchObject({ check: 'expect', step: 1 });
   });
+});
+
+test.each([
+  { was: 0, now: 10, verdict: 'pass' },
+  { was: 0, now: 11, verdict: 'fail' },
+  { was: 20, now: 50, verdict: 'pass' },
+  { was: 20, now: 51, verdict: 'fail' },
+])('a neighbour that loses $now mm³, and $was mm³ in the base, gives $verdict', ({ was, now, verdict }) => {
+  const biting = (mm3: number) => ({
+    ...STEADY,
+    more: (step: number) => ({ action: { label: 1 }, collateral: step === 3 && mm3 > 0 ? [{ label: 2, mm3 }] : [] }),
+  });
+  expect(judged([pair('a', biting(was), biting(now), biting(now))]).verdict).toBe(verdict);
 });
 
 describe('failures', () => {
@@ -269,6 +294,13 @@ describe('failures', () => {
   ])('an emptied mask of $had counts unless a retrained model lost a poor one', ({ had, others, expected }) => {
     const [base, next] = [had, 0].map((last) => ({ jaccard: [had, had, last], hausdorff: [9, 9, last ? 9 : null] }));
     expect(found('failure', [pair('a', base, next, base), pair('b', STEADY, STEADY, others)])).toEqual(expected);
+  });
+
+  test('a mask that is emptied only in lockstep counts, and so does one that the old version keeps', () => {
+    const [kept, lost] = [9, null].map((last) => ({ jaccard: [0.6, 0.6, 0.6], hausdorff: [9, 9, last] }));
+    expect(found('lockstep', [pair('a', kept, kept, lost)])).toEqual([2]);
+    const byMirror = (mirror) => found('failure', [pair('a', kept, lost, kept, { mirror: scored('a', mirror) })]);
+    expect([kept, lost].map(byMirror)).toEqual([[2], []]);
   });
 
   test('a suite in which no trial makes an edit gives no verdict', () => {

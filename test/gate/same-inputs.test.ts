@@ -35,7 +35,7 @@ test('the same values in another data type are the same image, also for a hash o
 test.each(['size', 'spacingMm', 'originMm', 'direction'])('a reloaded case with another %s is refused', async (key) => {
   const moved = (by: number) => ({ ...record, grid: { ...record.grid, [key]: record.grid[key].with(2, record.grid[key][2] + by) } });
   await expect(reloadCase(moved(0.01), quiet)).rejects.toThrow('the grid of case "a" changed');
-  expect(changedInputs(moved(1e-6), record)).toEqual([]);
+  expect((await reloadCase(moved(1e-6), quiet)).name).toBe('a');
 });
 
 const manifest = (more = {}) => ({
@@ -59,6 +59,8 @@ test.each([
   [{}, { settings: { ...DEFAULT_SETTINGS, stopAt: 0.9 } }, /to stop at changed/],
   [{}, { users: [resolveUser('click')] }, /the users changed/],
   [{}, { users: [{ ...resolveUser('volume'), time: { look: 9 } }] }, /^$/],
+  [{ users: ['click', 'volume'].map((name) => resolveUser(name)) }, { users: ['volume', 'click'].map((name) => resolveUser(name)) }, /^$/],
+  [{}, ofCase({ ...otherReference, source: { ...source, assume: ['contours'] } }), /because "assume" is set otherwise/],
   [{ seeds: [1, 2] }, { seeds: [2, 1] }, /^$/],
 ])('a difference between runs is named (%#)', (base, next, expected) => {
   expect(differencesInTerms(manifest(base), manifest(next)).join()).toMatch(expected);

@@ -18,6 +18,7 @@ const BOTH_WAYS_CASES = 3;
  */
 const oneWaySteps = (suiteCases: number): number => Math.max(3, Math.min(Math.ceil(suiteCases / 2), 6));
 
+/** Fewer worse steps are enough where the free trials bear them out. In a smaller suite, chance does that too often. */
 const LEAST_CASES_TO_BEAR_OUT = 5;
 
 /** What the signs of one kind and direction do to the verdict, given those that point the other way; null for nothing. */
@@ -38,7 +39,6 @@ export function outcomeOfSigns(
   const byCheck = [...groupBy(proven, ({ finding }) => finding.check).values()];
   const steps = largest(byCheck.map((own) => sum(own.map((sign) => sign.steps))));
   if (casesOf(proven) >= Math.min(2, suiteCases) && steps >= oneWaySteps(suiteCases)) return 'fail';
-  // Fewer are enough where the free trials bear them out. In the smallest suites, chance does that too often.
   const isBorneOut = proven.length > 0 && leaning === 'much worse';
   if (differences === 'many') return isBorneOut && suiteCases >= LEAST_CASES_TO_BEAR_OUT ? 'fail' : null;
   return isBorneOut || casesOf(proven) === suiteCases ? 'fail' : isGross(proven) ? 'unsure' : null;
@@ -53,7 +53,7 @@ export function balanceOf(losses: readonly number[]): { mean: number; z: number;
 /** How one-sided a loss in lockstep has to be, in jaccard itself or in the share of each step's gain. */
 const ONE_WAY_OVERLAP = {
   few: { jaccard: { z: 0, odds: 4 }, gain: { z: 2, odds: 2 } },
-  many: { jaccard: { z: 1.75, odds: 6 }, gain: { z: 3, odds: 3 } },
+  many: { jaccard: { z: 1.75, odds: 5 }, gain: { z: 2.75, odds: 2.5 } },
 };
 /** Of two equally good trainings, one is often a little bolder at every step. It does not lose this share of the gain. */
 const LARGE_LOST_SHARE = 0.2;
