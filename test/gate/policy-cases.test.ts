@@ -28,7 +28,9 @@ describe('the means', () => {
   });
 
   test('a clear gain is listed as an improvement', () => {
-    expect(judged(retrained(shifted(chance(8), -0.05))).improvements).toMatchObject([{ check: 'drift', measure: 'jaccard' }]);
+    expect(judged(retrained(shifted(chance(8), -0.05))).improvements).toMatchObject([
+      { check: 'drift', measure: 'jaccard' },
+    ]);
   });
 
   test('a sure gain within the margin is not better', () => {
@@ -134,9 +136,7 @@ describe('bad steps', () => {
       base,
       next: { hausdorff: curve(20, -0.5, { 4: 1.9, 8: 1.9 + 0.01 * index, 12: 1.9 }) },
     });
-    expect(kinds(judged(retrained(shifted(chance(8), -0.05), rises({})), { drift_mm: 1 }))).toEqual([
-      'fail drift hausdorff_rises',
-    ]);
+    expect(kinds(judged(retrained(chance(8), rises({})), { drift_mm: 1 }))).toEqual(['fail drift hausdorff_rises']);
     expect(judged(retrained(shifted(chance(8), -0.05), rises({ hausdorff: curve(20, -0.4) }))).verdict).toBe('pass');
   });
 });
