@@ -10,13 +10,13 @@ import type { Listed, Tested } from './verdict-text.js';
 const MOST_CHARACTERS = 600;
 
 /** A test per case, and one for the findings over all cases, which takes the whole time. No verdict is a skipped test. */
-export function verdictJunit({ findings, cases }: Verdict, seconds = 0): string {
+export function verdictJunit({ findings, cases, updated }: Tested, seconds = 0): string {
   const byCase = groupBy(findings, (each) => each.case);
   const names = new Set([...cases, ...findings.flatMap((each) => each.case ?? []), null]);
   const tests = [...names].map((name): JunitTest => {
     const own = byCase.get(name);
     const test = { suite: 'segsim.gate', name: name ?? 'all cases', seconds: name === null ? seconds : 0 };
-    if (!own) return test;
+    if (!own) return updated ? { ...test, skipped: 'The run was recorded as the baseline, and not judged.' } : test;
     return { ...test, [own[0].outcome === 'fail' ? 'failure' : 'skipped']: own.map(findingText).join('\n\n') };
   });
   return junitXml('segsim', tests);

@@ -20,7 +20,11 @@ export interface Tested extends Verdict {
 export const headline = ({ verdict, summary, updated }: Tested): string =>
   `${updated && verdict === 'pass' ? 'UPDATED' : WORDS[verdict]}: ${summary}`;
 
-const signed = (measure: string, value: number): string => `${value > 0 ? '+' : ''}${shown(measure, value)}`;
+/** A value that rounds to 0 has no sign. */
+function signed(measure: string, value: number): string {
+  const size = shown(measure, Math.abs(value));
+  return /[1-9]/.test(size) ? `${value > 0 ? '+' : '-'}${size}` : size;
+}
 
 /** A row for each effect, in their order. The last four columns hold numbers. */
 export function effectRows({ effects }: Pick<Verdict, 'effects'>): { header: string[]; rows: string[][] } {

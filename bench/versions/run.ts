@@ -35,7 +35,12 @@ async function contestsOf(editor: string, data: string, cache: string, half: Hal
   }
   await family.stop?.();
   return pairsOfVersions(family).map((names, index) => {
-    const truth = truthOf(names, family, byCase.map(({ pairs }) => pairs[index]), MARGINS);
+    const truth = truthOf(
+      names,
+      family,
+      byCase.map(({ pairs }) => pairs[index]),
+      MARGINS,
+    );
     const pairs = byCase.filter((each) => each.half === half).map((each) => each.pairs[index]);
     return { editor, truth, pairs: truth === 'better' ? pairs.filter((pair) => !isClearlyHarmed(pair)) : pairs };
   });
@@ -46,7 +51,8 @@ function verdictsOn(contests: readonly Contest[], size: number): Outcome[] {
   const [random, fit] = [seededRandom('version-suites', size), contests.filter(({ pairs }) => pairs.length >= size)];
   return range(fit.length > 0 ? SUITES : 0).map((index) => {
     const suite = random.shuffled(fit[index % fit.length].pairs).slice(0, size);
-    return verdictOf(judgeEditor(suite, { margins: MARGINS, steps: STEPS }).observations, { checks: [], cases: [] }).verdict;
+    return verdictOf(judgeEditor(suite, { margins: MARGINS, steps: STEPS }).observations, { checks: [], cases: [] })
+      .verdict;
   });
 }
 
@@ -65,7 +71,9 @@ const { positionals, values } = parseArgs({
 });
 const [half, editors] = [HALVES.find((each) => each === values.half), values.editors.split(',')];
 if (positionals.length !== 2 || !half || !editors.every((name) => Object.hasOwn(FAMILIES, name))) {
-  console.error(`Usage: run.js DATA CACHE [--half ${HALVES.join('|')}] [--sizes N,N] [--editors ${Object.keys(FAMILIES)}]`);
+  console.error(
+    `Usage: run.js DATA CACHE [--half ${HALVES.join('|')}] [--sizes N,N] [--editors ${Object.keys(FAMILIES)}]`,
+  );
   process.exit(2);
 }
 const [data, cache] = positionals.map((path) => resolve(path));

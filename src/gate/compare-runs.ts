@@ -5,7 +5,8 @@ import { given } from '../cases/source.js';
 import type { Manifest } from '../runs/manifest.js';
 import type { Run } from '../runs/open.js';
 import { gateSchema, type Margins } from '../suites/gate-keys.js';
-import { editorFactsOf } from './baseline-format.js';
+import { isAccepted } from './acceptance.js';
+import { editorFactsOf, readAcceptances } from './baseline-format.js';
 import type { TrialPair } from './checks/pair.js';
 import { editorNotes } from './editor-identity.js';
 import { judgeEditor } from './judge-editor.js';
@@ -19,15 +20,25 @@ export interface PairedRuns {
   readonly margins: Margins;
   /** What further checks saw. */
   readonly others: Partial<Record<Check, readonly Observation[]>>;
+  /** The ids of the findings that are about to be accepted. */
+  readonly accept?: readonly string[];
   /** How many times these runs may be judged again with more seeds, if this is one of those times. */
   readonly laterLooks?: number;
 }
 
-export function judgeRuns({ base, next, pairs, margins, others, laterLooks }: PairedRuns): Verdict {
+export function judgeRuns({ base, next, pairs, margins, others, accept, laterLooks }: PairedRuns): Verdict {
+  const acceptances = readAcceptances(base.folder);
   const { noises, editMs } = editorFactsOf(base);
   const { steps } = next.manifest.settings;
   const judgements = [...groupBy(pairs, (pair) => pair.base.editor)].map(([editor, own]) =>
-    judgeEditor(own, { margins, steps, noise: noises.get(editor), editMs: editMs.get(editor), laterLooks }),
+    judgeEditor(own, {
+      margins,
+      steps,
+      noise: noises.get(editor),
+      editMs: editMs.get(editor),
+      laterLooks,
+      isAccepted: (each) => isAccepted(each, acceptances, accept),
+    }),
   );
   const optional: Partial<Record<Check, boolean>> = {
     lockstep: pairs.some(({ lockstep }) => lockstep),

@@ -16,6 +16,14 @@ function editorPairs(base: Manifest, next: Manifest): [was: EditorRecord, now: E
   return [...pairEditors(base, next)].map(([now, was]) => [named(base, was), named(next, now)]);
 }
 
+/** A clause for an update that replaces a baseline by one of other editors; else empty. */
+export function changeOfEditor(old: Manifest | undefined, next: Manifest): string {
+  const [was, now] = [old ?? next, next].map(({ editors }) =>
+    [...new Set(editors.map((each) => portableEditor(each).spec))].join(', '),
+  );
+  return was === now ? '' : `, of the editor ${now} and no longer of ${was}`;
+}
+
 /** What a reader of the verdict should know of the two versions. */
 export function editorNotes(base: Manifest, next: Manifest): string[] {
   return editorPairs(base, next).flatMap(([was, now]) => {

@@ -3,21 +3,20 @@ import { groupBy } from '../base/collections.js';
 import { sum } from '../base/summary-statistics.js';
 import { counted } from '../base/text-table.js';
 import type { Margins } from '../suites/gate-keys.js';
-import { collateralSigns } from './checks/collateral.js';
 import { blindSpotNotes, effectsOf, observationsOf, outlierFinding, ruinFinding } from './checks/drift.js';
 import { checkFailures } from './checks/failure.js';
-import { lockstepShifts, lockstepSigns, overlapFinding } from './checks/lockstep.js';
-import { ALL_CASES, byLabel, type Group, type Sign, type TrialPair } from './checks/pair.js';
+import { ALL_CASES, byLabel, type Group, type TrialPair } from './checks/pair.js';
 import { checkSame } from './checks/same.js';
 import { checkSpeed } from './checks/speed.js';
-import { spikeSigns } from './checks/spike.js';
 import { concentrationNotes } from './concentration.js';
 import { extentOf } from './extent.js';
+import { judgeOverlap, judgeSteps } from './judge-steps.js';
 import { noiseText, widened, type Noise } from './noise.js';
 import { outliersOf, ruinedCases } from './policy/cases.js';
 import { betterOutcome, leaningOf, meansAmong, rulingsOn, type Rules, type Ruling } from './policy/figures.js';
 import { footingOf, type Footing } from './policy/footing.js';
-import { isOverlapPast, leastJaccardToEmpty, outcomeOfSigns, type Leaning } from './policy/steps.js';
+import { leastJaccardToEmpty } from './policy/steps.js';
+import { GATED_MEASURES } from './scores.js';
 import { finding, findingsIn, type Effect, type Finding, type Observation } from './verdict.js';
 
 export interface Criteria {
@@ -27,6 +26,7 @@ export interface Criteria {
   /** What the baseline records of the editor. */
   readonly noise?: Noise;
   readonly editMs?: number;
+  readonly isAccepted?: (finding: Finding) => boolean;
   /** Where seeds were added: how many such looks there may be. */
   readonly laterLooks?: number;
 }
@@ -56,41 +56,6 @@ function groupsOf(pairs: readonly TrialPair[], { by = [] }: Margins): Part[] {
   }));
 }
 
-function judgeSigns(signs: readonly Sign[], footing: Footing, cases: number, leaning?: Leaning): Observation[] {
-  const [worse, better] = ['fail', 'pass'].map((kind) => signs.filter(({ finding }) => finding.outcome === kind));
-  const outcome = outcomeOfSigns(worse, better, footing, cases, leaning);
-  const isGain = footing.differences === 'few' || outcomeOfSigns(better, worse, footing, cases) === 'fail';
-  const gains = isGain ? better.map((sign) => sign.finding) : [];
-  if (outcome === 'fail') return [...worse.map((sign) => sign.finding), ...gains];
-  const doubts = worse.filter(({ isGross }) => outcome && isGross);
-  const unproven = ', but the base never met this input; --base-editor would tell whether it fails alike';
-  const tally = [worse, better].map((own) => new Set(own.map((sign) => sign.finding.case)).size);
-  const note = `Single steps are worse than the base's in ${counted(tally[0], 'case')} and better in ${tally[1]}, which chance can do.`;
-  return [
-    ...doubts.map(({ finding: each, isOnSameInput }): Finding => {
-      return { ...each, outcome: 'unsure', message: each.message + (isOnSameInput ? '' : unproven) };
-    }),
-    ...gains,
-    ...(worse.length > doubts.length ? [note] : []),
-  ];
-}
-
-function judgeSteps(pairs: readonly TrialPair[], footing: Footing, margins: Margins, leaning: Leaning): Observation[] {
-  const cases = new Set(pairs.map(({ next }) => next.case)).size;
-  const inLockstep = footing.isLockstepFair ? lockstepSigns(pairs, margins) : [];
-  return [
-    ...judgeSigns(collateralSigns(pairs, margins), footing, cases),
-    ...judgeSigns([...spikeSigns(pairs, margins), ...inLockstep], footing, cases, leaning),
-  ];
-}
-
-function judgeOverlap({ pairs, group }: Part, rulings: readonly Ruling[], rules: Rules): Finding[] {
-  if (!rules.isLockstepFair || (group !== ALL_CASES && rules.differences !== 'few')) return [];
-  const shifts = lockstepShifts(pairs, 'jaccard');
-  const sign = ([1, -1] as const).find((each) => isOverlapPast(shifts, each, leaningOf(rulings, 'jaccard'), rules));
-  return sign === undefined ? [] : [overlapFinding(shifts, group, sign > 0)];
-}
-
 /** One finding for each case that is clearly harmed, as a whole or else in one of its labels. */
 function harmedCases(parts: readonly Part[], rulings: readonly Ruling[], rules: Rules): Finding[] {
   const { margins } = rules;
@@ -118,13 +83,27 @@ function lockstepNotes(pairs: readonly TrialPair[], { isLockstepFair }: Footing)
   });
 }
 
+const isOfAMean = ({ check, group, measure }: Finding): boolean =>
+  check === 'drift' && group === null && GATED_MEASURES.some((each) => each === measure);
+
+function untaggedNotes(pairs: readonly TrialPair[], { by = [] }: Margins): string[] {
+  return [by].flat().flatMap((tag) => {
+    const { size } = new Set(pairs.filter(({ tags }) => !tags?.[tag]).map(({ next }) => next.case));
+    return size > 0 ? `No group by ${tag} holds the ${counted(size, 'case')} without that tag.` : [];
+  });
+}
+
 function expectBetter(editor: string, rulings: readonly Ruling[], footing: Footing, seen: Observation[]): Finding[] {
   const outcome = betterOutcome(rulings, footing, findingsIn(seen, 'pass').length > 0);
-  const message = outcome === 'fail' ? 'nothing shows that it is better' : 'it seems better, but that may be chance';
+  const message =
+    outcome === 'fail'
+      ? 'nothing shows that it is better and in no respect worse'
+      : 'it seems better, but that may be chance';
   return outcome === 'pass' ? [] : [finding({ check: 'expect', editor, outcome, message })];
 }
 
-function judgeWithin(pairs: readonly TrialPair[], { margins, steps, noise, editMs, laterLooks }: Criteria): Judgement {
+function judgeWithin(pairs: readonly TrialPair[], criteria: Criteria): Judgement {
+  const { margins, steps, noise, editMs, laterLooks, isAccepted = () => false } = criteria;
   const footing = footingOf(extentOf(pairs, margins, noise));
   const groups = groupsOf(pairs, margins);
   const parts = [{ group: ALL_CASES, pairs }, ...groups];
@@ -135,17 +114,26 @@ function judgeWithin(pairs: readonly TrialPair[], { margins, steps, noise, editM
   const seen = [
     ...checkFailures(pairs, leastJaccardToEmpty(footing)),
     ...judgeSteps(pairs, footing, margins, leaningOf(rulings, 'hausdorff')),
-    ...parts.flatMap((part) => judgeOverlap(part, rulings, rules)),
-    ...rulings.filter(({ consequence }) => consequence !== 'unsure').flatMap(observationsOf),
+    ...parts.flatMap((part) => judgeOverlap(part.pairs, part.group, rulings, rules)),
   ];
-  // Doubts are listed only where no failure explains them.
-  const failures = findingsIn(seen, 'fail');
-  if (failures.length === 0)
-    seen.push(...rulings.filter((each) => each.consequence === 'unsure').flatMap(observationsOf));
-  const failing = new Set(failures.map((each) => each.case));
-  if (!meansAmong(rulings).some(({ consequence }) => consequence === 'fail')) {
-    seen.push(...harmedCases(parts, rulings, rules).filter((each) => !failing.has(each.case)));
-  }
+  // A few stray steps say nothing new where single steps have already failed by their hausdorff.
+  const hasSpikes = findingsIn(seen, 'fail').some(({ measure }) => measure === 'hausdorff');
+  const repeats = ({ figure, outcome }: Ruling): boolean =>
+    hasSpikes && figure.name === 'stray_steps' && outcome === 'level';
+  seen.push(...rulings.filter((each) => each.consequence !== 'unsure' && !repeats(each)).flatMap(observationsOf));
+  // Doubts are listed only where no failure explains them. An accepted one explains only those of its own measure.
+  const [failures, accepted] = [false, true].map((is) =>
+    findingsIn(seen, 'fail').filter((each) => isAccepted(each) === is),
+  );
+  const doubts = rulings.filter(
+    ({ consequence, figure }) =>
+      consequence === 'unsure' && !accepted.some(({ measure }) => measure === figure.showsIn),
+  );
+  if (failures.length === 0) seen.push(...doubts.flatMap(observationsOf));
+  const explains = (harm: Finding): boolean =>
+    failures.some((each) => each.case === harm.case || isOfAMean(each)) ||
+    accepted.some((each) => each.case === harm.case && each.measure === harm.measure);
+  seen.push(...harmedCases(parts, rulings, rules).filter((harm) => !explains(harm)));
   const hasLoss = failures.length + findingsIn(seen, 'unsure').length > 0;
   const mayMissLoss = failures.length === 0 && pairs.some(({ partedAt }) => partedAt !== null);
   const observations = [
@@ -155,6 +143,7 @@ function judgeWithin(pairs: readonly TrialPair[], { margins, steps, noise, editM
     ...checkSpeed(pairs, margins, editMs),
     ...(hasLoss && footing.isLockstepFair ? concentrationNotes(pairs, margins) : []),
     ...(mayMissLoss ? blindSpotNotes(meansAmong(rulings)) : []),
+    ...untaggedNotes(pairs, margins),
     ...lockstepNotes(pairs, footing),
   ];
   return { observations, effects: rulings.flatMap(effectsOf) };

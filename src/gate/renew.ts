@@ -12,6 +12,7 @@ import { writeBaseline } from './baseline-update.js';
 import { hasBaseline, openBaseline } from './baseline.js';
 import { failuresIn, untestedIn } from './checks/failure.js';
 import { medianEditMs } from './checks/speed.js';
+import { changeOfEditor } from './editor-identity.js';
 import { measureNoise, type LiveRun } from './lockstep-run.js';
 import { noiseText } from './noise.js';
 import { requireComparable } from './pairing.js';
@@ -71,13 +72,16 @@ function editMsOf(trials: readonly ScoredTrial[]): Map<string, number> {
   return new Map(medians.filter(([, ms]) => ms >= 0).map(([editor, ms]) => [editor, Number(ms.toPrecision(3))]));
 }
 
+const isBroken = (trials: readonly ScoredTrial[]): boolean =>
+  trials.every(({ failure }) => failure) ||
+  (trials.some(({ failure }) => failure) && trials.every(({ steps }) => steps.length < 2));
+
 /** A baseline may hold known failures, but one of nothing else would let every later version pass. */
 export async function renewBaseline(live: LiveRun, folder: string, margins: Margins, lock: Lock): Promise<Renewal> {
   const trials = scoredTrials(live);
   const failures = failuresIn(trials);
-  const working = new Set(trials.filter(({ failure }) => !failure).map(({ editor }) => editor));
-  if (working.size < live.run.manifest.editors.length) {
-    const refusal = 'The baseline was not written: an editor failed in all of its trials.';
+  if ([...groupBy(trials, ({ editor }) => editor).values()].some(isBroken)) {
+    const refusal = 'The baseline was not written: an editor failed in all of its trials, or at all of its edits.';
     return { verdict: withRequirements(live, trials, [...failures, refusal]), updated: false, replaced: null };
   }
   const { old, replaced, acceptances, notes } = await comparedWithOld(live, folder, margins);
@@ -102,7 +106,7 @@ export async function renewBaseline(live: LiveRun, folder: string, margins: Marg
   if (kept.length > 0) writeAcceptances(folder, kept);
   else if (existsSync(acceptedFile(folder))) rmSync(acceptedFile(folder));
   const verdict = withAcceptances(ofRequirements, kept);
-  const written = `The baseline in ${folder} now holds this run's ${counted(trials.length, 'trial')}`;
+  const written = `The baseline in ${folder} now holds this run's ${counted(trials.length, 'trial')}${changeOfEditor(old?.manifest, live.run.manifest)}`;
   const summary = verdict.verdict === 'pass' ? `${written}.` : `${written}, although they miss a requirement.`;
   const advice = verdict.verdict === 'pass' ? 'Commit the folder.' : 'Commit the folder only if that is meant.';
   return { verdict: { ...verdict, summary, notes: [...verdict.notes, advice] }, updated: true, replaced };

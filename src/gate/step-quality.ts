@@ -7,7 +7,7 @@ import { intersect, subtract } from '../volume/mask-algebra.js';
 import { boundingBox, isEmpty, rowsThrough, voxelCount, type Mask } from '../volume/mask.js';
 
 /** A false part is stray where nothing else lies within this distance along the axes. */
-const STRAY_MM = 3;
+export const STRAY_MM = 3;
 
 export interface StepQuality {
   /** No voxel that was wrong is now right. */

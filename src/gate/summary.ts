@@ -45,17 +45,18 @@ const changeOf = (effect: Effect): string =>
 function passSentence({ effects, improvements, accepted, cases }: Omit<Verdict, 'summary'>, gains: Effect[]): string {
   const suite = counted(cases.length, 'case');
   if (accepted.length > 0)
-    return `nothing is worse in ${suite}, apart from ${counted(accepted.length, 'accepted finding')}`;
+    return `apart from ${counted(accepted.length, 'accepted finding')}, nothing shows that the new version is worse in ${suite}`;
   if (effects.length === 0) return `there is no finding in ${suite}`;
   if (effects.every((each) => each.difference === 0) && improvements.length === 0) {
     return `the new version scores exactly as the base does in ${suite}`;
   }
   const losses = effects.filter(({ outcome }) => outcome === 'worse');
   const price = losses.slice(0, 1).map((each) => `, though the ${figureWords(each.measure)} is worse${inGroup(each)}`);
-  const claim = gains.length > 0 ? 'the new version is better' : 'nothing shows that the new version is worse';
+  const claim =
+    gains.length > 0 ? 'the new version is better on average over' : 'nothing shows that the new version is worse in';
   const isOneEditor = effects.every(({ editor }) => editor === effects[0].editor);
   const change = isOneEditor ? `: ${listOf((gains.length > 0 ? gains : effects.slice(0, 1)).map(changeOf))}` : '';
-  return `${claim} in ${suite}${change}${price.join('')}`;
+  return `${claim} ${suite}${change}${price.join('')}`;
 }
 
 export function summaryOf(verdict: Omit<Verdict, 'summary'>): string {

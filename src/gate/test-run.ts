@@ -54,6 +54,7 @@ export interface BaselineTerms {
   /** For the commands that repeat a step of the baseline, which need to find its inputs. */
   readonly suite?: string;
   readonly baseEditor?: PlannedEditor;
+  readonly accept?: readonly string[];
   /** Whether a verdict, before any acceptance is applied to it, leaves a doubt that more seeds could settle. */
   readonly isOpen?: (verdict: Verdict) => boolean;
 }
@@ -82,7 +83,7 @@ export async function judgeByBaseline(live: LiveRun, terms: BaselineTerms): Prom
     await requireOldVersion(live, baseline, baseEditor, pairs);
     pairs = await withMirrors(live, baseEditor, pairs, margins);
   }
-  const runs = { base: baseline, next: live.run, margins, others };
+  const runs = { base: baseline, next: live.run, margins, others, accept: terms.accept };
   let verdict = judgeRuns({ ...runs, pairs });
 
   const [looks, added] = [seedsToAdd(seeds, margins.max_seeds), [] as AddedSeeds[]];

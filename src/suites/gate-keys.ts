@@ -22,7 +22,12 @@ export const gateSchema = z
       .max(1)
       .default(0.02)
       .describe('By what share of the steps the bad steps of one kind may grow'),
-    drift_p: z.number().gt(0).lt(1).default(0.05).describe('How readily a loss over cases counts: each figure is tested at a fifth or a tenth of this'),
+    drift_p: z
+      .number()
+      .gt(0)
+      .lt(1)
+      .default(0.05)
+      .describe('How readily a loss over cases counts: each figure is tested at a fifth or a tenth of this'),
     harm_jaccard: margin(0.05, 'The least loss in jaccard by which a single case is clearly harmed'),
     harm_mm: margin(10, 'The same in mean hausdorff'),
     collateral_mm3: margin(

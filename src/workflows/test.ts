@@ -106,6 +106,7 @@ function byBaseline(folder: string, settings: Settings): Judge {
     const { base_editor: spec } = settings;
     const terms: BaselineTerms = {
       baseline: base,
+      accept: settings.accept,
       margins,
       suite: settings.cases ? undefined : settings.suite,
       baseEditor: spec === undefined ? undefined : await planBaseEditor(spec, base, plan, hosts),

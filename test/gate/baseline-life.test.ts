@@ -2,7 +2,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { verdictMarkdown } from '../../reports/verdict-ci.js';
+import { verdictJunit, verdictMarkdown } from '../../reports/verdict-ci.js';
 import { testText } from '../../reports/verdict-text.js';
 import { readStoredVerdict } from '../../src/gate/stored-verdict.js';
 import { compare } from '../../src/workflows/compare.js';
@@ -31,7 +31,10 @@ describe('--update', () => {
   test('the first one compares nothing, and so passes nothing', () => {
     expect(first).toMatchObject({ verdict: 'pass', updated: true, replaced: null });
     expect(testText(first) + verdictMarkdown(first)).not.toMatch(/PASS/);
-    expect(testText(first)).toMatch(/^UPDATED: The baseline in .* now holds this run's 2 trials.*nothing was compared/s);
+    expect(verdictJunit(first)).toContain('tests="3" failures="0" errors="0" skipped="3"');
+    expect(testText(first)).toMatch(
+      /^UPDATED: The baseline in .* now holds this run's 2 trials.*nothing was compared/s,
+    );
   });
 
   test('a later one first says how the run compares, and still succeeds', async () => {
@@ -58,7 +61,10 @@ describe('--update', () => {
     const { ino } = statSync(join(folder, 'baseline'));
     const both = await Promise.allSettled([0, 1].map(() => gate(folder, { update: true })));
     expect(both).toMatchObject([{ status: 'fulfilled' }, { reason: { message: expect.stringContaining('locked') } }]);
-    expect([statSync(join(folder, 'baseline')).ino, readdirSync(join(folder, 'baseline'))]).toEqual([ino, ['run.json', 'trials']]);
+    expect([statSync(join(folder, 'baseline')).ino, readdirSync(join(folder, 'baseline'))]).toEqual([
+      ino,
+      ['run.json', 'trials'],
+    ]);
     expect((await gate(folder, { expect: 'same' })).verdict).toBe('pass');
   });
 
@@ -73,6 +79,17 @@ describe('--update', () => {
     expect(contentsOf(at(''))).toEqual(contentsOf(join(original, 'baseline')));
   });
 
+  test('one with another editor says so in its first line', async () => {
+    const { summary } = await gate(checkout(), { update: true, editors: ['slice-only'] });
+    expect(summary).toContain('of the editor slice-only and no longer of ./tool.mjs');
+  });
+
+  test('an editor that fails at every edit makes none, though a case needs no edit', async () => {
+    const folder = checkout('dead');
+    addCase(folder, 'perfect', 0);
+    expect(await gate(folder, { update: true })).toMatchObject({ verdict: 'fail', updated: false });
+  });
+
   test('a test during which the baseline is replaced is refused', async () => {
     const folder = checkout();
     const onProgress = () => writeFileSync(join(folder, 'baseline/run.json'), '\n', { flag: 'a' });
@@ -84,12 +101,14 @@ test('an accepted finding is listed, counts again once it grows, and ends with a
   const folder = checkout('blob');
   const failed = await gate(folder);
   const ids = failed.findings.map(({ id }) => id);
-  await expect(gate(folder, { accept: 'spike/tool/x', reason: 'no' })).rejects.toThrow(/no finding "spike\/tool\/x".*spike\/tool\/a/);
+  await expect(gate(folder, { accept: 'spike/tool/x', reason: 'no' })).rejects.toThrow(
+    /no finding "spike\/tool\/x".*spike\/tool\/a/,
+  );
   expect((await gate(folder, { accept: ids, reason: 'a known speck' })).verdict).toBe('pass');
 
   const again = await gate(folder);
   expect(again.accepted).toMatchObject(ids.map((id) => ({ id, reason: 'a known speck' })));
-  expect(testText(again)).toMatch(/^PASS: Nothing is worse in 2 cases, apart from 4 accepted findings.*accepted: a known speck/s);
+  expect(testText(again)).toMatch(/^PASS: Apart from 4 accepted findings, nothing shows.*accepted: a known speck/s);
 
   const file = join(folder, 'baseline/accepted.json');
   const stored = JSON.parse(readFileSync(file, 'utf8'));
@@ -97,10 +116,18 @@ test('an accepted finding is listed, counts again once it grows, and ends with a
   stored.findings[1].new *= 0.95;
   writeFileSync(file, JSON.stringify(stored));
   const grown = await compare(join(folder, 'baseline'), again.folder);
-  expect(grown.findings.filter(({ check }) => check === 'spike')).toMatchObject([{ id: ids[0], message: expect.stringContaining('has grown') }]);
+  expect(grown.findings.filter(({ check }) => check === 'spike')).toMatchObject([
+    { id: ids[0], message: expect.stringContaining('has grown') },
+  ]);
 
-  expect(readStoredVerdict(again.folder)).toMatchObject({ verdict: { accepted: json(again.accepted) }, baseline: join(folder, 'baseline') });
-  expect(readStoredVerdict(failed.folder).answers[0]).toMatchObject({ step: 4, mask: { runs: expect.any(Int32Array) } });
+  expect(readStoredVerdict(again.folder)).toMatchObject({
+    verdict: { accepted: json(again.accepted) },
+    baseline: join(folder, 'baseline'),
+  });
+  expect(readStoredVerdict(failed.folder).answers[0]).toMatchObject({
+    step: 4,
+    mask: { runs: expect.any(Int32Array) },
+  });
   await gate(folder, { update: true });
   expect([existsSync(file), readStoredVerdict(again.folder).baseline]).toEqual([false, null]);
 });
@@ -112,17 +139,26 @@ describe('the editor that is tested', () => {
   ])('%s editor does not stand in for a forgotten --editor', async (which, suite) => {
     const folder = checkout();
     writeFileSync(join(folder, 'suite.yaml'), suite);
-    await expect(gate(folder)).rejects.toThrow(`made with the editor ./tool.mjs, and this run would test ${which} editor`);
+    await expect(gate(folder)).rejects.toThrow(
+      `made with the editor ./tool.mjs, and this run would test ${which} editor`,
+    );
   });
 
   test('another one on purpose is judged, and named', async () => {
     const { verdict, notes } = await gate(original, { editors: ['slice-only'] });
-    expect([verdict, notes[0]]).toEqual(['pass', 'The base was made with the editor ./tool.mjs, and this run with slice-only.']);
+    expect([verdict, notes[0]]).toEqual([
+      'pass',
+      'The base was made with the editor ./tool.mjs, and this run with slice-only.',
+    ]);
   });
 
   test('a suite without an edit does not pass an editor that always throws', async () => {
     const folder = checkout('dead');
-    const { findings } = await gate(folder, { baseline: undefined, stop_at: 0.1, require: [{ measure: 'dice', at_least: 0.1 }] });
+    const { findings } = await gate(folder, {
+      baseline: undefined,
+      stop_at: 0.1,
+      require: [{ measure: 'dice', at_least: 0.1 }],
+    });
     expect(findings).toMatchObject([{ outcome: 'unsure', message: expect.stringContaining('no trial made an edit') }]);
   });
 });

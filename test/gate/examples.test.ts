@@ -26,7 +26,12 @@ const verdictsOf = async (gate, versions) => {
 
 describe.each([
   { name: 'a model that edits the mask', tool: erratic, cases: LESIONS, better: { reach: 1.3, error: 0.15 } },
-  { name: 'a click tool that starts from nothing', tool: prompted, cases: FROM_EMPTY, better: { reach: 0.7, error: 0.3 } },
+  {
+    name: 'a click tool that starts from nothing',
+    tool: prompted,
+    cases: FROM_EMPTY,
+    better: { reach: 0.7, error: 0.3 },
+  },
 ])('$name, and errs at random', ({ tool, cases, better }) => {
   const trained = (training: string, skill = {}, slips = {}) =>
     withSlips(versionOf(tool(training, skill)), training, { specks: 0.04, ...slips });
@@ -34,7 +39,12 @@ describe.each([
   beforeAll(async () => void (gate = await gateBy(trained('base'), cases, { user: 'click', steps: 20 })));
 
   test('equally good retrainings pass', async () => {
-    expect(await verdictsOf(gate, ['a', 'b', 'c'].map((name) => trained(name)))).toEqual(['pass', 'pass', 'pass']);
+    expect(
+      await verdictsOf(
+        gate,
+        ['a', 'b', 'c'].map((name) => trained(name)),
+      ),
+    ).toEqual(['pass', 'pass', 'pass']);
   });
 
   test('a better version passes, also where it has to be better', async () => {
@@ -49,7 +59,7 @@ describe.each([
 
 describe('sketch editors', () => {
   test('a better algorithm passes, though some of its steps are worse', async () => {
-    const result = (await (await gateBy(sliceOnly, LESIONS.slice(0, 6), { steps: 4 }))(variational));
+    const result = await (await gateBy(sliceOnly, LESIONS.slice(0, 6), { steps: 4 }))(variational);
     expect([result.verdict, result.effects[0].outcome]).toEqual(['pass', 'better']);
   });
 
@@ -58,7 +68,9 @@ describe('sketch editors', () => {
       const rim = intersect(difference(before, after), boundary(after));
       return interaction.intent === 'add' ? subtract(after, rim) : after;
     });
-    expect((await (await gateBy(withOldLibrary(variational), LESIONS.slice(0, 6), { steps: 4 }))(variational)).verdict).toBe('pass');
+    expect(
+      (await (await gateBy(withOldLibrary(variational), LESIONS.slice(0, 6), { steps: 4 }))(variational)).verdict,
+    ).toBe('pass');
   });
 });
 
@@ -72,16 +84,25 @@ describe('a random-walker click tool', () => {
   });
 
   test('a gain passes, and is printed', async () => {
-    expect(verdictText((await gate(randomWalker)))).toMatch(/^PASS: The new version is better .* went from 0\.\d+ to 0\.\d+/);
+    expect(verdictText(await gate(randomWalker))).toMatch(
+      /^PASS: The new version is better .* went from 0\.\d+ to 0\.\d+/,
+    );
   });
 
   test('a prior that ruins one case while the others gain gives no verdict, and names the case', async () => {
     const { reference, grid } = LESIONS[3];
-    const brightNeighbour = moveMask(reference, grid, { ...grid, originMm: grid.originMm.map((mm, axis) => mm + (axis ? 0 : 20)) });
-    const withPrior = withResult(({ after, editorCase }) => (editorCase.case === 'lesion-3' ? union(after, brightNeighbour) : after));
-    const { verdict, findings } = (await gate(withPrior(randomWalker)));
+    const brightNeighbour = moveMask(reference, grid, {
+      ...grid,
+      originMm: grid.originMm.map((mm, axis) => mm + (axis ? 0 : 20)),
+    });
+    const withPrior = withResult(({ after, editorCase }) =>
+      editorCase.case === 'lesion-3' ? union(after, brightNeighbour) : after,
+    );
+    const { verdict, findings } = await gate(withPrior(randomWalker));
     expect(verdict).toBe('unsure');
-    expect(findings).toMatchObject([{ check: 'harm', case: 'lesion-3', message: expect.stringContaining('below its start') }]);
+    expect(findings).toMatchObject([
+      { check: 'harm', case: 'lesion-3', message: expect.stringContaining('below its start') },
+    ]);
   });
 
   test('a stale cache fails', async () => {
@@ -98,7 +119,7 @@ describe('a random-walker click tool', () => {
 
   test('forgotten prompts fail', async () => {
     const version = (forgets: boolean) => versionOf(prompted('base', { forgets }));
-    const { findings } = (await (await gateBy(version(false), FROM_EMPTY, { user: 'click' }))(version(true)));
+    const { findings } = await (await gateBy(version(false), FROM_EMPTY, { user: 'click' }))(version(true));
     expect(findings).toContainEqual(expect.objectContaining({ outcome: 'fail', measure: 'forgetful_steps' }));
   });
 });

@@ -46,7 +46,9 @@ test('every JUnit test has a time and a name of its own', () => {
 test('the GitHub summary stays under 1 MB, however much there is to say', () => {
   const long = '€*'.repeat(5000);
   const many = Array.from({ length: 300 }, (_, i) => [
-    ...['fail', 'pass'].map((outcome) => findingAt({ ...place, case: long + i }, { check: 'failure', outcome, message: long })),
+    ...['fail', 'pass'].map((outcome) =>
+      findingAt({ ...place, case: long + i }, { check: 'failure', outcome, message: long }),
+    ),
     long + i,
   ]);
   const huge = withReplay(verdictOf(many.flat(), { checks: [], cases: [] }), () => ({ run: long }));

@@ -52,7 +52,7 @@ describe('the means', () => {
   test('the text opens with a sentence and a table, and says what could have been missed', () => {
     expect(verdictText(judged(retrained(shifted(chance(8, 0.02), -0.1)))).split('\n')).toEqual(
       expect.arrayContaining([
-        'PASS: The new version is better in 8 cases: the mean jaccard went from 0.7050 to 0.8050.',
+        'PASS: The new version is better on average over 8 cases: the mean jaccard went from 0.7050 to 0.8050.',
         expect.stringMatching(/^jaccard +better +0\.7050 +0\.8050 +\+0\.1000 +\+0\.0773 to \+0\.1227$/),
         // 0.005 + (2.998 + 0.896) × 2 × 0.00378, and 3 + 8 × ((2.33 + 0.842) × 2 × 0.00378 / 0.015)²
         'These 8 cases could have missed a loss of up to 0.0344 in mean jaccard (about 23 cases would show 0.0200), or of 0.25 mm in mean hausdorff.',
@@ -302,4 +302,21 @@ describe('where the loss lies', () => {
   test('a loss that lies everywhere gets no such note', () => {
     expect(notesWhere(({ step, index }) => (7 * step + index) % 11 < 4)).toEqual([]);
   });
+});
+
+test('a pass names the worst gross step, and the cases that no group holds', () => {
+  const steps = (index: number) => ({
+    lockstep: { hausdorff: curve(20, -0.5, { 7: [80, 20, -3, 0][index % 4] }) },
+    tags: index > 1 ? { organ: 'liver' } : {},
+  });
+  const { verdict, notes } = judged(retrained(shifted(chance(4), -0.05), steps), { by: 'organ' });
+  expect([verdict, notes.join()]).toEqual([
+    'pass',
+    expect.stringMatching(/worst is step 7 of case-0: .*96.50 mm.*the 2 cases without that tag/),
+  ]);
+});
+
+test('"better" fails a gain that has bad steps as its price', () => {
+  const pairs = retrained(shifted(chance(8), -0.05), () => ({ next: { idle: [1, 2, 3] } }));
+  expect([{}, { expect: 'better' }].map((margins) => judged(pairs, margins).verdict)).toEqual(['pass', 'fail']);
 });

@@ -200,7 +200,14 @@ describe('between versions that differ at most steps', () => {
 
   test('a sure drift for which lockstep finds no cause gives no verdict', () => {
     const drifting = (answers) =>
-      range(6).map((i) => pair(`c${i}`, STEADY, jittered(0, () => 0.02 + i / 1000), answers));
+      range(6).map((i) =>
+        pair(
+          `c${i}`,
+          STEADY,
+          jittered(0, () => 0.02 + i / 1000),
+          answers,
+        ),
+      );
     const causes = [jittered(0.0001), jittered(0, () => 0.00015)];
     expect(causes.map((answers) => judged(drifting(answers)).verdict)).toEqual(['unsure', 'fail']);
   });
@@ -301,6 +308,11 @@ describe('failures', () => {
     expect(found('lockstep', [pair('a', kept, kept, lost)])).toEqual([2]);
     const byMirror = (mirror) => found('failure', [pair('a', kept, lost, kept, { mirror: scored('a', mirror) })]);
     expect([kept, lost].map(byMirror)).toEqual([[2], []]);
+  });
+
+  test('a suite whose only edits fail as in the base gives no verdict', () => {
+    const known = pair('b', lasting(0, 'crash'), lasting(0, 'crash'));
+    expect(judged([pair('a', lasting(0), lasting(0)), known]).verdict).toBe('unsure');
   });
 
   test('a suite in which no trial makes an edit gives no verdict', () => {

@@ -33,19 +33,41 @@ describe('requirements', () => {
   });
 
   const timed = (step: number) => ({ effort: { seconds: step && 10 } });
-  const labelled = (step: number) => ({ labels: [1, 2].map((label) => ({ label, measures: { hausdorff: step === 2 && label === 2 ? 9 : 5 } })) });
+  const labelled = (step: number) => ({
+    labels: [1, 2].map((label) => ({ label, measures: { hausdorff: step === 2 && label === 2 ? 9 : 5 } })),
+  });
 
   test.each([
     ['an erased mask is a setback', { hausdorff: [9, 4, null, 3] }, { measure: 'hausdorff', max_setback: 2 }, [2]],
     ['so is one that stays empty', { hausdorff: [null, null, null] }, { measure: 'hausdorff', max_setback: 2 }, [2]],
     ['a start from nothing is none', { hausdorff: [null, 9, 4] }, { measure: 'hausdorff', max_setback: 2 }, []],
-    ['one label has a setback', { hausdorff: [5, 5, 7], more: labelled }, { measure: 'hausdorff', max_setback: 2 }, [2]],
+    [
+      'one label has a setback',
+      { hausdorff: [5, 5, 7], more: labelled },
+      { measure: 'hausdorff', max_setback: 2 },
+      [2],
+    ],
     ['a good start is ruined', { jaccard: [0.9, 0.9, 0.2] }, { measure: 'jaccard', at_least: 0.87 }, [2]],
     ['a good start is kept', { jaccard: [0.9, 0.8, 0.88] }, { measure: 'jaccard', at_least: 0.87 }, []],
     ['a near start is ruined', { hausdorff: [2, 30] }, { measure: 'hausdorff', at_most: 5 }, [1]],
-    ['an accepted start is ruined', { jaccard: [1, 0], more: (step) => ({ accepted: step === 0 }) }, { accepted: true }, [1]],
-    ['a goal comes in time', { jaccard: [0, 0, 0.9], more: timed }, { measure: 'jaccard', at_least: 0.87, by_seconds: 20 }, []],
-    ['a goal comes too late', { jaccard: [0, 0, 0.9], more: timed }, { measure: 'jaccard', at_least: 0.87, by_seconds: 19 }, [1]],
+    [
+      'an accepted start is ruined',
+      { jaccard: [1, 0], more: (step) => ({ accepted: step === 0 }) },
+      { accepted: true },
+      [1],
+    ],
+    [
+      'a goal comes in time',
+      { jaccard: [0, 0, 0.9], more: timed },
+      { measure: 'jaccard', at_least: 0.87, by_seconds: 20 },
+      [],
+    ],
+    [
+      'a goal comes too late',
+      { jaccard: [0, 0, 0.9], more: timed },
+      { measure: 'jaccard', at_least: 0.87, by_seconds: 19 },
+      [1],
+    ],
   ])('%s', (_, values, rule, steps) => {
     const { findings } = checkRequirements([scored('a', values)], requireSchema.parse([rule]));
     expect(findings.map(({ step }) => step)).toEqual(steps);

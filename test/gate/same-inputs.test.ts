@@ -23,17 +23,25 @@ test('the same values in another data type are the same image, also for a hash o
   const released = { ...record, hashes: { ...record.hashes, image: sha256(values), imageValues: undefined } };
   for (const Type of [Int16Array, Int32Array, Float32Array, Float64Array]) {
     const other = withImage(Type.from(values));
-    expect([withImage(Float64Array.from(values)), released].map((each) => changedInputs(each, other))).toEqual([[], []]);
+    expect([withImage(Float64Array.from(values)), released].map((each) => changedInputs(each, other))).toEqual([
+      [],
+      [],
+    ]);
   }
   const floats = Float32Array.from(values);
-  expect(changedInputs({ ...released, hashes: { ...released.hashes, image: sha256(floats) } }, withImage(floats))).toEqual([]);
+  expect(
+    changedInputs({ ...released, hashes: { ...released.hashes, image: sha256(floats) } }, withImage(floats)),
+  ).toEqual([]);
   floats[floats.length - 1] += 0.25;
   expect(changedInputs(withImage(values), withImage(floats.slice()))).toEqual(['image']);
   expect(changedInputs(withImage(floats.slice()), withImage(Float64Array.from(floats)))).toEqual([]);
 });
 
 test.each(['size', 'spacingMm', 'originMm', 'direction'])('a reloaded case with another %s is refused', async (key) => {
-  const moved = (by: number) => ({ ...record, grid: { ...record.grid, [key]: record.grid[key].with(2, record.grid[key][2] + by) } });
+  const moved = (by: number) => ({
+    ...record,
+    grid: { ...record.grid, [key]: record.grid[key].with(2, record.grid[key][2] + by) },
+  });
   await expect(reloadCase(moved(0.01), quiet)).rejects.toThrow('the grid of case "a" changed');
   expect((await reloadCase(moved(1e-6), quiet)).name).toBe('a');
 });
@@ -45,11 +53,21 @@ const manifest = (more = {}) => ({
 });
 const ofCase = (more) => ({ cases: [{ ...record, ...more }] });
 const otherReference = { hashes: { ...record.hashes, reference: 'other' } };
-const channels = (hash: string) => ofCase({ channels: [{ name: 't1', hash: 'x' }, { name: 'flair', hash }] });
+const channels = (hash: string) =>
+  ofCase({
+    channels: [
+      { name: 't1', hash: 'x' },
+      { name: 'flair', hash },
+    ],
+  });
 
 test.each([
   [{}, ofCase(otherReference), /^case "a" has another reference$/],
-  [{}, ofCase({ ...otherReference, corrections: ['contours-joined'] }), /another reference, because segsim's reader was corrected \(contours that overlap/],
+  [
+    {},
+    ofCase({ ...otherReference, corrections: ['contours-joined'] }),
+    /another reference, because segsim's reader was corrected \(contours that overlap/,
+  ],
   [{}, ofCase({ name: 'a:liver', corrections: ['nifti-names'] }), /no case in common, perhaps because segsim's reader/],
   [{}, ofCase({ hashes: { ...record.hashes, ignored: 'x' } }), /another set of ignored voxels/],
   [{}, ofCase({ start: 'editor' }), /another start/],
@@ -59,7 +77,11 @@ test.each([
   [{}, { settings: { ...DEFAULT_SETTINGS, stopAt: 0.9 } }, /to stop at changed/],
   [{}, { users: [resolveUser('click')] }, /the users changed/],
   [{}, { users: [{ ...resolveUser('volume'), time: { look: 9 } }] }, /^$/],
-  [{ users: ['click', 'volume'].map((name) => resolveUser(name)) }, { users: ['volume', 'click'].map((name) => resolveUser(name)) }, /^$/],
+  [
+    { users: ['click', 'volume'].map((name) => resolveUser(name)) },
+    { users: ['volume', 'click'].map((name) => resolveUser(name)) },
+    /^$/,
+  ],
   [{}, ofCase({ ...otherReference, source: { ...source, assume: ['contours'] } }), /because "assume" is set otherwise/],
   [{ seeds: [1, 2] }, { seeds: [2, 1] }, /^$/],
 ])('a difference between runs is named (%#)', (base, next, expected) => {

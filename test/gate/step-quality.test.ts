@@ -5,7 +5,11 @@ import { plainGrid } from '../../src/volume/grid.js';
 import { maskOfVoxels } from '../../src/volume/mask.js';
 
 const grid = plainGrid([30, 3, 2], [1, 2, 5]);
-const row = (xs: number[]) => maskOfVoxels(xs.map((x) => [x, 1, 1]), grid.size);
+const row = (xs: number[]) =>
+  maskOfVoxels(
+    xs.map((x) => [x, 1, 1]),
+    grid.size,
+  );
 
 // The reference is 2 to 5, the mask 2 to 4 and 20, and the user has drawn on 3 and on 8.
 test.each([

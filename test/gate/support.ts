@@ -89,4 +89,3 @@ export const contentsOf = (folder: string) =>
       .filter((name) => statSync(join(folder, name)).isFile())
       .map((name) => [name, readFileSync(join(folder, name))]),
   );
-

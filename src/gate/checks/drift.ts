@@ -46,7 +46,8 @@ function changeText(ruling: Ruling, sign: 1 | -1): string {
   const { figure, cases, base, next, freedom } = ruling;
   const change = `the ${FIGURE_WORDS[figure.name]} went from ${shown(figure.name, base)} to ${shown(figure.name, next)}`;
   const moved = cases.filter(({ loss }) => sign * loss > 0).length;
-  const chance = freedom > 0 ? ` (p = ${chanceOf(ruling, sign).toPrecision(2)})` : '';
+  const p = chanceOf(ruling, sign);
+  const chance = freedom > 0 ? ` (p ${p < 0.001 ? '< 0.001' : `= ${p.toPrecision(2)}`})` : '';
   return `${change}, ${sign > 0 ? 'worse' : 'better'} in ${moved} of ${counted(cases.length, 'case')}${chance}`;
 }
 

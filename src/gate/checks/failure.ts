@@ -2,7 +2,7 @@
 import { groupBy } from '../../base/collections.js';
 import { valueAt } from '../../runs/figures.js';
 import { shown, type ScoredTrial } from '../scores.js';
-import { finding, findingAt, placeOf, type Check, type Finding, type Observation } from '../verdict.js';
+import { finding, findingAt, findingsIn, placeOf, type Check, type Finding, type Observation } from '../verdict.js';
 import { byLabel, type TrialPair } from './pair.js';
 
 /** The step that the editor did not survive; Infinity where it did not fail. */
@@ -14,10 +14,10 @@ const failureFinding = (check: Check, trial: ScoredTrial): Finding =>
 export const failuresIn = (trials: readonly ScoredTrial[]): Finding[] =>
   trials.filter(({ failure }) => failure).map((trial) => failureFinding('failure', trial));
 
-/** An editor that made no edit would pass whatever it does. */
-export const untestedIn = (trials: readonly ScoredTrial[]): Finding[] =>
+/** An editor that completed no edit would pass whatever it does. One that is `found` to fail needs no such finding. */
+export const untestedIn = (trials: readonly ScoredTrial[], found = failuresIn(trials)): Finding[] =>
   [...groupBy(trials, ({ editor }) => editor)].flatMap(([editor, own]) => {
-    if (own.some(({ steps, failure }) => steps.length > 1 || failure)) return [];
+    if (own.some(({ steps }) => steps.length > 1) || found.some((each) => each.editor === editor)) return [];
     const message =
       'no trial made an edit, so the editor was not tested. Each initial mask is already right or at stop_at, ' +
       'or the user has no gesture for it. Give cases that have something to correct';
@@ -66,7 +66,13 @@ function observe(pair: TrialPair, leastJaccard: number): Observation[] {
 }
 
 /** An emptied mask counts where the editor was given one of at least `leastJaccard`. */
-export const checkFailures = (pairs: readonly TrialPair[], leastJaccard: number): Observation[] => [
-  ...pairs.flatMap((pair) => observe(pair, leastJaccard)),
-  ...untestedIn(pairs.map(({ next }) => next)),
-];
+export function checkFailures(pairs: readonly TrialPair[], leastJaccard: number): Observation[] {
+  const seen = pairs.flatMap((pair) => observe(pair, leastJaccard));
+  return [
+    ...seen,
+    ...untestedIn(
+      pairs.map(({ next }) => next),
+      findingsIn(seen, 'fail'),
+    ),
+  ];
+}

@@ -63,6 +63,9 @@ export function stepsPast(pair: TrialPair, marginMm: number, sign: 1 | -1): Lock
   return sign > 0 ? past : past.reverse();
 }
 
+/** How many further steps the message of a step's finding counts. An acceptance keeps the message. */
+export const otherStepsIn = (message: string): number => Number(/likewise at (\d+) other step/.exec(message)?.[1] ?? 0);
+
 function signOf(pair: TrialPair, group: Group, marginMm: number, sign: 1 | -1): Sign[] {
   const past = stepsPast(pair, marginMm, sign);
   if (past.length === 0) return [];

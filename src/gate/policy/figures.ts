@@ -5,6 +5,7 @@ import { lockstepShifts, lostShare } from '../checks/lockstep.js';
 import type { Group, TrialPair } from '../checks/pair.js';
 import { BAD_STEPS, isCount, isMean, LOCKSTEP_GAIN, MEANS, START } from '../gated-figures.js';
 import type { GatedMeasure } from '../scores.js';
+import { STRAY_MM } from '../step-quality.js';
 import type { Effect, Outcome } from '../verdict.js';
 import { chanceOf, weigh, type Weighing } from '../weighing.js';
 import type { Footing } from './footing.js';
@@ -79,7 +80,8 @@ function isOutweighed({ figure }: Tested, means: readonly Tested[]): boolean {
 
 /** A real loss in a mean adds up those of single steps. Where lockstep finds under half a margin of them, it may be chaos. */
 function lacksCause({ figure, pairs, margin }: Tested, { differences, isLockstepFair, margins }: Rules): boolean {
-  if (!isMean(figure) || differences === 'many' || !isLockstepFair || pairs.some(({ partedAt }) => partedAt === 0)) return false;
+  if (!isMean(figure) || differences === 'many' || !isLockstepFair || pairs.some(({ partedAt }) => partedAt === 0))
+    return false;
   const lost = mean(lockstepShifts(pairs, figure.showsIn).map(({ worseBy }) => worseBy));
   return lost <= margin / 2 && mean(lockstepShifts(pairs, 'jaccard').map(lostShare)) <= margins.lockstep_gain / 2;
 }
@@ -96,6 +98,8 @@ function isPlainLoss(tested: Tested, { differences, margins }: Rules): boolean {
   if (figure.name === 'jaccard') {
     return losesInAll(tested, COLLAPSE.loses) && cases.every((each) => each.next < COLLAPSE.keeps * each.base);
   }
+  // A margin that allows such a spike allows a stray part too.
+  if (figure.name === 'stray_steps' && margins.spike_mm > STRAY_MM) return false;
   const isNewKind = isCount(figure) && base === 0 && group === null;
   return isNewKind && differences !== 'many' && Math.round(loss * pairs.length) >= NEW_KIND_STEPS;
 }
@@ -147,6 +151,7 @@ export function leaningOf(rulings: readonly Ruling[], measure: GatedMeasure): Le
 
 /** What `--expect better` makes of a version that is no worse. Where few steps differ, better steps are enough. */
 export function betterOutcome(rulings: readonly Ruling[], { differences }: Footing, hasImprovement: boolean): Outcome {
+  if (rulings.some(({ consequence }) => consequence === 'outweighed')) return 'fail';
   const means = meansAmong(rulings);
   if (means.some(({ consequence }) => consequence === 'pass') || (differences === 'few' && hasImprovement))
     return 'pass';
