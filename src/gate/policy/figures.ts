@@ -27,6 +27,8 @@ const SMALL_SUITE = { cases: 5, margins: 20 };
 const COLLAPSE = { loses: 0.25, keeps: 0.5 };
 /** Between versions that are much alike, this many bad steps of a kind that the base never has are no chance. */
 const NEW_KIND_STEPS = 2;
+/** In a small suite, two may well be on inputs that the old version never met, and would fail on too. */
+const NEW_KIND_STEPS_IF_SMALL = 3;
 
 export interface Rules extends Footing {
   readonly margins: Margins;
@@ -101,7 +103,12 @@ function isPlainLoss(tested: Tested, { differences, margins }: Rules): boolean {
   // A margin that allows such a spike allows a stray part too.
   if (figure.name === 'stray_steps' && margins.spike_mm > STRAY_MM) return false;
   const isNewKind = isCount(figure) && base === 0 && group === null;
-  return isNewKind && differences !== 'many' && Math.round(loss * pairs.length) >= NEW_KIND_STEPS;
+  return (
+    isNewKind &&
+    differences !== 'many' &&
+    Math.round(loss * pairs.length) >=
+      (cases.length < SMALL_SUITE.cases && figure.name === 'stray_steps' ? NEW_KIND_STEPS_IF_SMALL : NEW_KIND_STEPS)
+  );
 }
 
 /** Losses that the test over cases cannot prove, and that are too large to pass. */
