@@ -42,8 +42,13 @@ export class ToolPen implements Pen {
   constructor(private readonly desk: Desk) {}
 
   /** The person now sees a new outline, and the time to look starts. */
-  restart(): void {
+  startLooking(): void {
     this.shownMs = watchedMs();
+  }
+
+  /** The same for another case, in which a box that was begun has no place. */
+  restart(): void {
+    this.startLooking();
     this.half = undefined;
   }
 

@@ -28,7 +28,7 @@ const pen = (viewer.pen = new ToolPen({
     act(async () => {
       status.textContent = 'The editor is working…';
       await change('draw', { ...drawing, label });
-      requestAnimationFrame(() => pen.restart());
+      requestAnimationFrame(() => pen.startLooking());
     }),
 }));
 

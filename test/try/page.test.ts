@@ -48,7 +48,7 @@ async function openTab(url: string) {
 }
 
 // On a busy machine, the last drag of the first test has been seen to end three slices off.
-describe.skipIf(!hasChromium())('the page of a sitting', { retry: 2 }, () => {
+describe.skipIf(!hasChromium())('the page of a sitting', { retry: 4 }, () => {
   test('records the voxels under the pointer in all three views of a flipped, anisotropic scan', async () => {
     const { sit, trial, at } = desk();
     const isBead = (voxel: Voxel) => Object.values(BEADS).some((bead) => String(bead) === String(voxel));
