@@ -78,8 +78,6 @@ function listenToPanes(root: HTMLElement, viewer: Steered): void {
 
 function listenToPen(root: HTMLElement, viewer: Steered): void {
   on(root, 'contextmenu', SLICE_PANES, (_, event) => viewer.pen && event.preventDefault());
-  // A drag would also select, and near the window's edge the page would then scroll away under the stroke.
-  on(root, 'mousedown', SLICE_PANES, (_, event) => viewer.pen && event.button === 0 && event.preventDefault());
   on(root, 'pointerdown', SLICE_PANES, (pane, press) => {
     const { pen } = viewer;
     if (!pen || press.button !== 0) return;

@@ -47,8 +47,7 @@ async function openTab(url: string) {
   return page;
 }
 
-// On a busy machine, the last drag of the first test has been seen to end three slices off.
-describe.skipIf(!hasChromium())('the page of a sitting', { retry: 4 }, () => {
+describe.skipIf(!hasChromium())('the page of a sitting', () => {
   test('records the voxels under the pointer in all three views of a flipped, anisotropic scan', async () => {
     const { sit, trial, at } = desk();
     const isBead = (voxel: Voxel) => Object.values(BEADS).some((bead) => String(bead) === String(voxel));
@@ -66,6 +65,16 @@ describe.skipIf(!hasChromium())('the page of a sitting', { retry: 4 }, () => {
     const screen = decode(await page.screenshot());
     const greyAt = ([x, y]: readonly number[]) =>
       screen.data[screen.channels * (Math.floor(x) + screen.width * Math.floor(y))];
+
+    // Hiding the mask redraws the viewer, which fills its 3D pane a frame later. No pane may move meanwhile.
+    const [before, meanwhile] = await page.evaluate(() =>
+      [0, 1].map(() => {
+        const tops = [...document.querySelectorAll('[data-pane]')].map((pane) => pane.getBoundingClientRect().top);
+        document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'g', bubbles: true }));
+        return tops;
+      }),
+    );
+    expect(meanwhile).toEqual(before);
 
     await press(page, '2');
     for (const [view, bead] of Object.entries(BEADS)) {
