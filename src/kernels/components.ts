@@ -1,7 +1,10 @@
 import { lazy } from '../base/collections.js';
 import { scratchRuns } from '../volume/mask-algebra.js';
-import { firstRunFrom, slab, voxelCount, type Mask } from '../volume/mask.js';
+import type { Mask } from '../volume/mask.js';
+import type { View } from '../volume/view.js';
 import { interior, type Reach } from './boundary.js';
+import { putResliced } from './reslice.js';
+import { intsAt, inWorkspace, putMask, takeMask, type Address, type Kernels } from './workspace.js';
 
 export interface Component extends Mask {
   readonly voxels: number;
@@ -31,88 +34,38 @@ export function components(mask: Mask, reach: Reach = 'volume'): Component[] {
   }));
 }
 
-/** The largest 4-connected component in each slice across z that has one; of equal ones, the first. About O(runs). */
-export function largestOfEachSlice(mask: Mask): Component[] {
-  const { size } = mask;
-  const { labels, count, voxels, firsts } = labelRuns(mask, 'slice');
-  const sliceOf = (label: number): number => Math.floor(firsts[label] / (size[0] * size[1]));
-  const isLargest = new Uint8Array(count);
-  for (let label = 0, best = -1; label < count; label++) {
-    const isRival = best >= 0 && sliceOf(best) === sliceOf(label);
-    if (isRival && voxels[label] <= voxels[best]) continue;
-    if (isRival) isLargest[best] = 0;
-    isLargest[(best = label)] = 1;
-  }
-  const largest = chosenRuns(mask, labels, isLargest);
-  const inner = interior(largest, 'slice');
-  const found: Component[] = [];
-  for (let label = 0; label < count; label++) {
-    if (!isLargest[label]) continue;
-    const z = sliceOf(label);
-    const boundaryVoxels = voxels[label] - voxelCount(slab(inner, z, z));
-    found.push({ size, runs: slab(largest, z, z).runs, voxels: voxels[label], boundaryVoxels });
-  }
-  return found;
-}
-
-export function labelRuns(mask: Mask, reach: Reach): RunLabels {
-  const [[nx, ny], runs] = [mask.size, mask.runs];
-  const parent = new Int32Array(runs.length / 2);
-  for (let run = 0; run < parent.length; run++) parent[run] = run;
-  for (let first = 0, below = 0; first < runs.length;) {
-    const sliceStart = runs[first] - (runs[first] % (nx * ny));
-    const end = firstRunFrom(mask, sliceStart + nx * ny);
-    joinNeighbours(runs, parent, first, end, first, nx);
-    if (reach === 'volume') joinNeighbours(runs, parent, first, end, below, nx * ny);
-    [below, first] = [first, end];
-  }
-  return labelsOfForest(mask, parent);
-}
-
-/** Joins each run from index `first` up to `end` to those from index `from` that it touches `shift` offsets earlier. */
-function joinNeighbours(
-  runs: Int32Array,
-  parent: Int32Array,
-  first: number,
-  end: number,
-  from: number,
-  shift: number,
-): void {
-  for (let i = first, j = from; i < end; i += 2) {
-    const start = runs[i] - shift;
-    const stop = runs[i + 1] - shift;
-    while (runs[j + 1] <= start) j += 2;
-    if (runs[j] >= stop) continue;
-    let root = rootOf(parent, i >> 1);
-    for (let k = j; runs[k] < stop; k += 2) {
-      const other = rootOf(parent, k >> 1);
-      root = parent[root] = parent[other] = Math.min(root, other);
+/**
+ * The largest 4-connected component in each of a view's slices that has one; of equal ones, the first. Their axes are
+ * in the view's order. About O(runs).
+ */
+export const largestOfEachSlice = (mask: Mask, view: View): Component[] =>
+  inWorkspace((kernels) => {
+    const at = putResliced(kernels, mask, view);
+    kernels.keepLargestOfEachSlice(at);
+    const { size, runs } = takeMask(at);
+    const counts = intsAt(kernels.sliceCounts(at), 3 * size[2]);
+    const found: Component[] = [];
+    for (let i = 0, first = 0; i < counts.length; first += counts[i], i += 3) {
+      if (counts[i] === 0) continue;
+      const own = runs.subarray(first, first + counts[i]);
+      found.push({ size, runs: own, voxels: counts[i + 1], boundaryVoxels: counts[i + 2] });
     }
-  }
-}
+    return found;
+  });
 
-export function rootOf(parent: Int32Array, run: number): number {
-  while (parent[run] !== run) run = parent[run] = parent[parent[run]];
-  return run;
-}
+export const labelRuns = (mask: Mask, reach: Reach): RunLabels =>
+  labelsOfForest(mask, ({ faceForest }, at) => faceForest(at, reach === 'volume'));
 
-/** Turns a union-find forest, in which the lower index is the root, into labels. */
-export function labelsOfForest({ runs }: Mask, parent: Int32Array): RunLabels {
-  let count = 0;
-  for (let run = 0; run < parent.length; run++) {
-    // A root takes the next label, and any other run that of its parent. Noise would defeat a branch here.
-    const above = parent[run];
-    parent[run] = count;
-    parent[run] = parent[above];
-    count += 1 - ((above - run) >>> 31);
-  }
-  const [voxels, firsts] = [new Int32Array(count), new Int32Array(count)];
-  for (let run = parent.length - 1; run >= 0; run--) {
-    voxels[parent[run]] += runs[2 * run + 1] - runs[2 * run];
-    firsts[parent[run]] = runs[2 * run];
-  }
-  return { labels: parent, count, voxels, firsts };
-}
+/** The components that a kernel's union-find forest over the mask's runs stands for. */
+export const labelsOfForest = (mask: Mask, plant: (kernels: Kernels, mask: Address) => Address): RunLabels =>
+  inWorkspace((kernels) => {
+    const at = putMask(mask);
+    const forest = plant(kernels, at);
+    const count = kernels.numberTrees(at, forest);
+    const table = intsAt(kernels.voxelsAndFirsts(at, forest, count), 2 * count).slice();
+    const labels = intsAt(forest, mask.runs.length / 2).slice();
+    return { labels, count, voxels: table.subarray(0, count), firsts: table.subarray(count) };
+  });
 
 /** For each component, how many of its voxels are on its boundary. */
 export function boundaryCounts(mask: Mask, { labels, voxels }: RunLabels, reach: Reach): Int32Array {

@@ -2,10 +2,9 @@
 import { createRequire } from 'node:module';
 import { boundary } from '../kernels/boundary.js';
 import { components } from '../kernels/components.js';
+import { DistanceField } from '../kernels/distance-field.js';
 import { squaredDistanceTransform } from '../kernels/distance-transform.js';
-import { SliceTransform } from '../kernels/slice-transform.js';
-import { wholeBox } from '../volume/box.js';
-import { toDense } from '../volume/dense.js';
+import { boxMask, toDense } from '../volume/dense.js';
 import { AXES, voxelAt, voxelsIn, type SpacingMm } from '../volume/grid.js';
 import { boundingBox, forEachVoxel, voxelCount, type Mask } from '../volume/mask.js';
 
@@ -44,19 +43,25 @@ export function principalVarianceMm2(mask: Mask, spacingMm: SpacingMm): number {
   return Math.max(...new EigenvalueDecomposition(covariance, { assumeSymmetric: true }).realEigenvalues);
 }
 
+/** The grid is measured in slabs of about this many voxels. */
+const SLAB_VOXELS = 2 ** 20;
+
 /** The root mean square difference between the distances to two non-empty masks, over the whole grid. */
 export function baddeleyMm(a: Mask, b: Mask, spacingMm: SpacingMm): number {
   const [nx, ny, nz] = a.size;
-  const [ofA, ofB] = [a, b].map(
-    (mask) => new SliceTransform(mask, boundingBox(mask) ?? wholeBox(mask.size), spacingMm),
-  );
-  const [toA, toB] = [new Float64Array(nx * ny), new Float64Array(nx * ny)];
+  const [toA, toB] = [a, b].map((mask) => new DistanceField(mask, spacingMm));
+  const depth = Math.min(Math.ceil(SLAB_VOXELS / (nx * ny)), nz);
+  const toAMm = new Float64Array(nx * ny * depth);
   let total = 0;
-  for (let z = 0; z < nz; z++) {
-    const slice = { start: [0, 0, z], size: [nx, ny, 1] } as const;
-    ofA.write(slice, toA);
-    ofB.write(slice, toB);
-    for (let i = 0; i < toA.length; i++) total += (Math.sqrt(toA[i]) - Math.sqrt(toB[i])) ** 2;
+  for (let z = 0; z < nz; z += depth) {
+    const slab = boxMask({ start: [0, 0, z], size: [nx, ny, depth] }, a.size);
+    let [written, read] = [0, 0];
+    toA.measure(slab, (squared) => {
+      for (let i = 0; i < squared.length; i++) toAMm[written++] = Math.sqrt(squared[i]);
+    });
+    toB.measure(slab, (squared) => {
+      for (let i = 0; i < squared.length; i++) total += (toAMm[read++] - Math.sqrt(squared[i])) ** 2;
+    });
   }
   return Math.sqrt(total / voxelsIn(a.size));
 }

@@ -61,7 +61,7 @@ export class SurfaceTracker {
       this.forward = null;
       return digest.figuresWith(backward);
     }
-    this.forward = { edge, distances: distancesFrom(edge, field, true) };
+    this.forward = { edge, distances: distancesFrom(edge, field) };
     return surfaceFigures(this.forward.distances, backward, this.nearMm);
   }
 
@@ -71,8 +71,8 @@ export class SurfaceTracker {
     const [before, after] = [this.mask, mask].map((whole) => boundary(rowsThrough(whole, around)));
     const [gained, lost] = [subtract(after, before), subtract(before, after)];
     const tally = new Tally();
-    this.reference.field.measure(gained, (squared) => tally.addAll(squared), true);
-    this.reference.field.measure(lost, (squared) => tally.addAll(squared, -1), true);
+    this.reference.field.measure(gained, (squared) => tally.addAll(squared));
+    this.reference.field.measure(lost, (squared) => tally.addAll(squared, -1));
     const edge = difference(old.edge, union(lost, gained));
     this.forward = { edge, distances: old.distances.changedBy(tally.distances()) };
     return surfaceFigures(this.forward.distances, this.backward.afterChange(edge, gained, lost, around), this.nearMm);

@@ -62,8 +62,8 @@ export class Tally {
 }
 
 /** The distance from each voxel of a mask to a field's target. */
-export function distancesFrom(from: Mask, field: DistanceField, keepsTables = false): Distances {
+export function distancesFrom(from: Mask, field: DistanceField): Distances {
   const tally = new Tally();
-  field.measure(from, (squared) => tally.addAll(squared), keepsTables);
+  field.measure(from, (squared) => tally.addAll(squared));
   return tally.distances();
 }

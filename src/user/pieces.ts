@@ -1,5 +1,4 @@
 import { largestOfEachSlice, type Component } from '../kernels/components.js';
-import { reslice } from '../kernels/reslice.js';
 import type { Mask } from '../volume/mask.js';
 import type { View } from '../volume/view.js';
 
@@ -19,12 +18,7 @@ export interface ErrorInView {
 }
 
 export function errorInView(error: Mask, view: View): ErrorInView {
-  const resliced = reslice(error, view);
-  const sliceArea = resliced.size[0] * resliced.size[1];
-  const sliceOf = ({ runs }: Mask): number => Math.floor(runs[0] / sliceArea);
-  return {
-    view,
-    error,
-    pieces: largestOfEachSlice(resliced).map((pixels) => ({ view, slice: sliceOf(pixels), pixels })),
-  };
+  const sliceOf = ({ size, runs }: Mask): number => Math.floor(runs[0] / (size[0] * size[1]));
+  const pieces = largestOfEachSlice(error, view).map((pixels) => ({ view, slice: sliceOf(pixels), pixels }));
+  return { view, error, pieces };
 }

@@ -1,17 +1,15 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { erodedByBits } from '../../src/kernels/bit-erosion.js';
-import { boundary } from '../../src/kernels/boundary.js';
+import { describe, expect, test } from 'vitest';
+import { boundary, interior } from '../../src/kernels/boundary.js';
 import { components, largestOfEachSlice } from '../../src/kernels/components.js';
 import { DistanceField } from '../../src/kernels/distance-field.js';
 import { squaredDistanceTransform } from '../../src/kernels/distance-transform.js';
 import { largestDistanceMm, NearestVoxel } from '../../src/kernels/nearest.js';
 import { reslice } from '../../src/kernels/reslice.js';
-import { SliceTransform } from '../../src/kernels/slice-transform.js';
 import { fromDense, toDense, withBox } from '../../src/volume/dense.js';
 import { offsetOf } from '../../src/volume/grid.js';
 import { difference, intersect, subtract, union } from '../../src/volume/mask-algebra.js';
-import { boundingBox, maskOfVoxels, slab, voxelsOf } from '../../src/volume/mask.js';
+import { maskOfVoxels, slab, voxelsOf } from '../../src/volume/mask.js';
 import { inViewOrder, VIEWS } from '../../src/volume/view.js';
 import {
   allVoxels,
@@ -51,11 +49,7 @@ test.each([
 ] as const)('boundaries and components within a $reach equal a search of neighbours', ({ reach, axes }) =>
   holds(({ grid: { size }, masks: [mask] }) => {
     expect(voxelsOf(boundary(mask, reach))).toEqual(slowBoundary(mask, [...axes]));
-    // Many empty slices above it make the mask tidy, so that its runs are merged.
-    const padded = boundary({ ...mask, size: [size[0], size[1], size[2] > 1 ? 1000 : 1] }, reach);
-    expect([padded.runs, erodedByBits(mask, reach === 'volume', 'boundary').runs]).toEqual(
-      Array(2).fill(boundary(mask, reach).runs),
-    );
+    expect(interior(mask, reach)).toEqual(subtract(mask, boundary(mask, reach)));
     const expected = slowComponents(voxelsOf(mask), [...axes]).map((voxels) => {
       const part = maskOfVoxels(voxels, size);
       return { ...part, voxels: voxels.length, boundaryVoxels: slowBoundary(part, [...axes]).length };
@@ -64,59 +58,74 @@ test.each([
   }),
 );
 
-test("a slice's largest component is the first of the largest", () =>
-  holds(({ grid: { size }, masks: [mask] }) => {
-    const slices = Array.from({ length: size[2] }, (_, z) => components(slab(mask, z, z), 'slice'));
+test.each(VIEWS)('the largest component of a %s slice is the first of the largest', (view) =>
+  holds(({ masks: [mask] }) => {
+    const resliced = reslice(mask, view);
+    const slices = Array.from({ length: resliced.size[2] }, (_, z) => components(slab(resliced, z, z), 'slice'));
     const largest = (parts) => (parts.length > 0 ? [parts.reduce((a, b) => (b.voxels > a.voxels ? b : a))] : []);
-    expect(largestOfEachSlice(mask)).toEqual(slices.flatMap(largest));
-  }));
+    expect(largestOfEachSlice(mask, view)).toEqual(slices.flatMap(largest));
+  }),
+);
 
-test('a field gives the bits of the transform, whether it searches, transforms or looks up', () =>
-  holds(({ grid: { size, spacingMm }, masks: [target, ...others] }) => {
-    const transform = squaredDistanceTransform(toDense(target), size, spacingMm);
-    const field = new DistanceField(target, spacingMm);
-    for (const [turn, from] of [...others, maskWhere(size, () => true), ...others].entries()) {
-      const found = [];
-      field.measure(from, (squared) => found.push(...squared), turn !== 1);
-      expect(found).toEqual(voxelsOf(from).map((voxel) => transform[offsetOf(voxel, size)]));
+const NO_SEARCH = { rowsPerVoxel: -1, rowsPerTargetVoxel: 0 };
+const FIELD_METHODS = {
+  'as it chooses': undefined,
+  'by searching': { partVoxels: 50, rowsPerVoxel: Infinity, rowsPerTargetVoxel: 0, denseShare: 1 },
+  'by halving the voxels': { ...NO_SEARCH, partVoxels: Infinity, denseShare: 1 },
+  'by halving the box': { ...NO_SEARCH, partVoxels: Infinity, denseShare: 0 },
+  'in small parts': { ...NO_SEARCH, partVoxels: 40, denseShare: 0.4 },
+};
+
+function expectBitsOfTransform(target, from, spacingMm, thresholds) {
+  const transform = squaredDistanceTransform(toDense(target), target.size, spacingMm);
+  const found = [];
+  new DistanceField(target, spacingMm, thresholds).measure(from, (squared) => found.push(...squared));
+  expect(found).toEqual(voxelsOf(from).map((voxel) => transform[offsetOf(voxel, target.size)]));
+}
+
+describe.each(Object.entries(FIELD_METHODS))('a field that measures %s', (_, thresholds) => {
+  test('gives the bits of the transform', () =>
+    holds(({ grid: { size, spacingMm }, masks: [target, from] }) => {
+      for (const each of [from, maskWhere(size, () => true)])
+        expectBitsOfTransform(target, each, spacingMm, thresholds);
+    }, 2));
+
+  test('gives them within and far from a ball, where many candidates tie or nearly do', () => {
+    const size = [150, 21, 17] as const;
+    const shell = boundary(maskWhere(size, ([x, y, z]) => Math.hypot(x - 10, y - 10, z - 8) < 8));
+    const from = maskWhere(size, ([x, y, z]) => x < 20 || (x + y * z) % 7 === 0);
+    for (const spacingMm of [
+      [1, 1, 1],
+      [0.7, 0.7000001, 2.1],
+      [50, 0.003, 0.003],
+    ]) {
+      expectBitsOfTransform(shell, from, spacingMm, thresholds);
     }
-  }, 4));
+  });
+});
 
-test('all three ways to a distance give the same bits, and equal a search of all voxels', () =>
+test('the transform and the search give the same bits, and equal a look at all voxels', () =>
   holds(({ grid: { size, spacingMm }, masks: [mask, other] }) => {
     const voxels = voxelsOf(mask);
     const transform = squaredDistanceTransform(toDense(mask), size, spacingMm);
-    const slices = new SliceTransform(mask, boundingBox(mask) ?? { start: [0, 0, 0], size }, spacingMm);
-    const sliced = new Float64Array(transform.length).fill(Infinity);
-    for (let z = size[2] - 1; z >= 0; z--) {
-      slices.write({ start: [0, 0, z], size: [size[0], size[1], 1] }, sliced.subarray(z * size[0] * size[1]));
-    }
     const nearest = new NearestVoxel(mask, spacingMm);
-    const wrong = allVoxels(size).filter((voxel, offset) => {
-      const expected = slowDistanceMm(voxel, voxels, spacingMm);
-      const found = [transform[offset], sliced[offset], nearest.squaredFrom(voxel[0], voxel[1], voxel[2])];
-      return !found.every((squared) => squared === found[0] && near(Math.sqrt(squared), expected));
-    });
+    const wrong = allVoxels(size).filter(
+      (voxel, offset) =>
+        nearest.squaredFrom(voxel[0], voxel[1], voxel[2]) !== transform[offset] ||
+        !near(Math.sqrt(transform[offset]), slowDistanceMm(voxel, voxels, spacingMm)),
+    );
     expect(wrong).toEqual([]);
-    const [z, some] = [size[2] >> 1, slab(other, size[2] >> 1, size[2] >> 1)];
-    const ofSome = new Float64Array(voxelsOf(some).length).fill(Infinity);
-    slices.writeFor(some, { start: [0, 0, z], size: [size[0], size[1], 1] }, ofSome);
-    expect([...ofSome]).toEqual(voxelsOf(some).map((voxel) => transform[offsetOf(voxel, size)]));
     const farthest = Math.max(1.5, ...voxelsOf(other).map((voxel) => slowDistanceMm(voxel, voxels, spacingMm)));
     expect(near(largestDistanceMm(other, nearest, 1.5), farthest)).toBe(true);
   }, 2));
 
-test('boundaries, differences and reslicing hold for ragged and tidy rows of more than 32 voxels', () => {
-  for (const size of [
-    [31, 3, 2],
-    [32, 1, 3],
-    [64, 4, 2],
-    [97, 3, 3],
-  ] as const) {
-    const mask = maskWhere(size, ([x, y, z]) => (y + z) % 3 === 0 || (x * x + 7 * y + z) % 11 < 5);
-    const tidy = maskWhere(size, ([x, y]) => x >= y);
-    for (const each of [mask, tidy]) expect(voxelsOf(erodedByBits(each, true, 'boundary'))).toEqual(slowBoundary(each));
-    expect(difference(mask, tidy)).toEqual(union(subtract(mask, tidy), subtract(tidy, mask)));
+test.each([63, 64, 65, 128, 200])('the kernels hold for ragged and tidy rows of %i voxels', (nx) => {
+  const size = [nx, 4, 3] as const;
+  const ragged = maskWhere(size, ([x, y, z]) => (y + z) % 3 === 0 || (x * x + 7 * y + z) % 11 < 5);
+  const tidy = maskWhere(size, ([x, y]) => x >= 30 * y);
+  expect(difference(ragged, tidy)).toEqual(union(subtract(ragged, tidy), subtract(tidy, ragged)));
+  for (const mask of [ragged, tidy]) {
+    expect(voxelsOf(boundary(mask))).toEqual(slowBoundary(mask));
     const moved = voxelsOf(mask).map((voxel) => inViewOrder(voxel, 'sagittal'));
     expect(reslice(mask, 'sagittal')).toEqual(maskOfVoxels(moved, inViewOrder(size, 'sagittal')));
   }
