@@ -1,5 +1,8 @@
 // Values with typed arrays in them, such as masks and images, as bytes that compress well.
 // The bytes are one line of JSON, and then each array in turn.
+import type { GridSize } from '../../src/volume/grid.js';
+import type { Mask } from '../../src/volume/mask.js';
+import { bitsOf, maskOfBits } from '../../src/volume/packed.js';
 
 const ARRAY_TYPES = {
   Uint8Array,
@@ -13,6 +16,10 @@ const ARRAY_TYPES = {
 };
 type ArrayName = keyof typeof ARRAY_TYPES;
 type TypedArray = InstanceType<(typeof ARRAY_TYPES)[ArrayName]>;
+
+/** What the JSON has in the place of a typed array, and of a packed mask. */
+type ArrayStandIn = { readonly $array: ArrayName; readonly length: number };
+type MaskStandIn = { readonly $bits: Uint8Array; readonly size: GridSize };
 
 const NEWLINE = 10;
 
@@ -42,6 +49,8 @@ function fromPlanes(planes: Uint8Array, array: TypedArray): void {
 export function pack(value: unknown): Uint8Array[] {
   const arrays: Uint8Array[] = [];
   const json = JSON.stringify(value, (_, item: unknown) => {
+    const bits = bitsOf(item as Mask);
+    if (bits) return { $bits: new Uint8Array(bits), size: (item as Mask).size };
     if (!ArrayBuffer.isView(item)) return item;
     const array = item as TypedArray;
     arrays.push(toPlanes(array));
@@ -53,9 +62,12 @@ export function pack(value: unknown): Uint8Array[] {
 export function unpack(bytes: Uint8Array): unknown {
   let next = bytes.indexOf(NEWLINE) + 1;
   const json = new TextDecoder().decode(bytes.subarray(0, next));
-  return JSON.parse(json, (_, item: { $array?: ArrayName; length: number } | null) => {
-    if (!item?.$array) return item;
-    const array = new ARRAY_TYPES[item.$array](item.length);
+  return JSON.parse(json, (_, item: unknown) => {
+    if (typeof item !== 'object' || item === null) return item;
+    const standIn = item as ArrayStandIn | MaskStandIn;
+    if ('$bits' in standIn) return maskOfBits(standIn.$bits, standIn.size);
+    if (!('$array' in standIn)) return item;
+    const array = new ARRAY_TYPES[standIn.$array](standIn.length);
     fromPlanes(bytes.subarray(next, (next += array.byteLength)), array);
     return array;
   });

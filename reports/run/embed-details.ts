@@ -5,6 +5,7 @@ import { sum } from '../../src/base/summary-statistics.js';
 import { initialLabels, referenceLabels, type Case } from '../../src/cases/case.js';
 import { RecentFiles } from '../../src/cases/recent-files.js';
 import type { CaseSource } from '../../src/cases/source.js';
+import { packedIfRagged } from '../../src/kernels/pack.js';
 import type { CaseMasks } from '../../src/runs/encoding.js';
 import type { CaseRecord } from '../../src/runs/manifest.js';
 import type { Run } from '../../src/runs/open.js';
@@ -12,14 +13,13 @@ import { reloadCase } from '../../src/runs/reload.js';
 import type { Box } from '../../src/volume/box.js';
 import { voxelsIn } from '../../src/volume/grid.js';
 import { maskOfLabel } from '../../src/volume/label-masks.js';
-import { boundingBox } from '../../src/volume/mask.js';
 import type { Html } from '../page/html.js';
 import { contrastAround, imagePart, MOST_IMAGE_VOXELS, surroundings, type ChannelPart } from '../page/scene.js';
 import { embed, FOR_IMAGES } from '../page/shell.js';
 import type { ReportData, ReportTrial } from './data.js';
 import { caseId, imageId, trialId, type CaseDetail, type LabelDetail, type Lack } from './detail.js';
 import { labelText } from './labels.js';
-import { boxesOf, detailOf, type TrialDetailOptions } from './trial-detail.js';
+import { boxesAround, boxesOf, detailOf, type TrialDetailOptions } from './trial-detail.js';
 
 /** An image is left out rather than thinned below this. */
 const FEWEST_IMAGE_VOXELS = 2 ** 19;
@@ -51,7 +51,7 @@ const labelsOf = (masks: CaseMasks): LabelDetail[] =>
     label,
     name: labelText(label, masks.labels?.names.get(label) ?? ''),
     reference,
-    initial: maskOfLabel(initialLabels(masks), label),
+    initial: packedIfRagged(maskOfLabel(initialLabels(masks), label)),
   }));
 
 /** The most voxels per image at which all fit into `bytes`: small ones stay whole, and large ones share the rest. */
@@ -116,9 +116,7 @@ class Details {
 
   private addCase(subject: Subject, masks: CaseMasks, limit: number): Box {
     const labels = labelsOf(masks);
-    const boxes = labels.flatMap(({ reference, initial }) =>
-      [reference, initial].flatMap((mask) => boundingBox(mask) ?? []),
-    );
+    const boxes = labels.flatMap(({ reference, initial }) => [reference, initial].flatMap(boxesAround));
     const found = new Set(this.data.verdict?.findings.flatMap(({ trial, beside }) => [trial, beside]));
     const need = ({ id, failure }: ReportTrial): number => Number(found.has(id) || failure !== null);
     for (const trial of subject.trials.toSorted((a, b) => need(b) - need(a))) {

@@ -7,9 +7,10 @@ import { isOnBaseInputs, placeOf, type Finding } from '../../src/gate/verdict.js
 import { masksFile } from '../../src/runs/layout.js';
 import type { Run } from '../../src/runs/open.js';
 import type { Action, StepRecord } from '../../src/runs/trial-record.js';
-import { boxAround, type Box } from '../../src/volume/box.js';
+import { boxAround, wholeBox, type Box } from '../../src/volume/box.js';
 import { asOnlyLabel } from '../../src/volume/label-masks.js';
-import { boundingBox, emptyMask, isEmpty } from '../../src/volume/mask.js';
+import { boundingBox, emptyMask, isEmpty, type Mask } from '../../src/volume/mask.js';
+import { bitsOf } from '../../src/volume/packed.js';
 import { finalStep, type ReportData, type ReportTrial } from './data.js';
 import type { Answer, TrialDetail } from './detail.js';
 import type { CollectOptions } from './entries.js';
@@ -35,6 +36,12 @@ function slimStep({ labels, change, action, log, ...step }: StepRecord): StepRec
   return { ...step, ...masks, action: slimAction(action), log: plainLog(log) };
 }
 
+/** One box, or none for an empty mask. A packed mask is strewn over so much of its grid that it gets the whole. */
+export function boxesAround(mask: Mask): Box[] {
+  const box = bitsOf(mask) ? wholeBox(mask.size) : boundingBox(mask);
+  return box ? [box] : [];
+}
+
 /** The boxes around all that a trial changes or draws. */
 export function boxesOf({ steps, failure, answers }: TrialDetail): Box[] {
   const masks = [
@@ -42,7 +49,7 @@ export function boxesOf({ steps, failure, answers }: TrialDetail): Box[] {
     ...answers.flatMap((answer) => answer.masks.map(([, mask]) => mask)),
   ];
   const strokes = [...steps, failure].flatMap((step) => step?.action?.interaction.strokes ?? []);
-  return [...masks.flatMap((mask) => boundingBox(mask) ?? []), ...strokes.map(({ voxels }) => boxAround(voxels))];
+  return [...masks.flatMap(boxesAround), ...strokes.map(({ voxels }) => boxAround(voxels))];
 }
 
 export function detailOf(run: Run, trial: ReportTrial, data: ReportData, options: TrialDetailOptions): TrialDetail {

@@ -5,6 +5,7 @@ import { onFile } from '../base/files.js';
 import { packageFile } from '../base/package.js';
 import type { Image } from '../volume/image.js';
 import { mapLabels, type LabelMasks } from '../volume/label-masks.js';
+import { ownRuns } from '../volume/mask-algebra.js';
 import { ANSWERS, type Answer, type Driver, type DriverEdit } from './driver.js';
 import type { EditorInfo, SessionRequest, Timeouts } from './host.js';
 import type { Log } from './log.js';
@@ -67,8 +68,8 @@ export function moduleDriver(path: string, timeouts: Timeouts, log: Log): Driver
 
       function answerOf({ type, masks }: Message): Answer {
         if (type === 'refused') return type;
-        // A received array is a view of the whole message, which a copy lets go.
-        const changed = mapLabels(masks as LabelMasks, ({ size, runs }) => ({ size, runs: runs.slice() }));
+        // A received array is a view of the whole message, which may hold much else.
+        const changed = mapLabels(masks as LabelMasks, ({ size, runs }) => ({ size, runs: ownRuns(runs) }));
         const answer = new Map([...held, ...changed]);
         held = mapLabels(held, (mask, label) => changed.get(label) ?? mask);
         return answer;

@@ -1,6 +1,6 @@
 import { lazy } from '../base/collections.js';
-import { scratchRuns } from '../volume/mask-algebra.js';
-import type { Mask } from '../volume/mask.js';
+import { ownRuns, scratchRuns } from '../volume/mask-algebra.js';
+import { firstRunFrom, type Mask } from '../volume/mask.js';
 import type { View } from '../volume/view.js';
 import { interior, type Reach } from './boundary.js';
 import { putResliced } from './reslice.js';
@@ -86,25 +86,61 @@ export function chosenRuns({ size, runs }: Mask, labels: Int32Array, isChosen: U
     out[length + 1] = runs[2 * run + 1];
     length += 2 * isChosen[labels[run]];
   }
-  return { size, runs: out.slice(0, length) };
+  return { size, runs: ownRuns(out.subarray(0, length)) };
 }
 
-/** Gives any component's runs. The first call sorts all runs by component, into one array that the results share. */
-export function runsByLabel({ runs }: Mask, { labels, count }: RunLabels): (label: number) => Int32Array {
-  if (count === 1) return () => runs;
-  const sortedRuns = lazy(() => {
-    const ends = new Int32Array(count + 1);
-    for (let run = 0; run < labels.length; run++) ends[labels[run] + 1] += 2;
-    for (let label = 0; label < count; label++) ends[label + 1] += ends[label];
-    const sorted = new Int32Array(runs.length);
-    for (let run = 0; run < labels.length; run++) {
-      sorted[ends[labels[run]]++] = runs[2 * run];
-      sorted[ends[labels[run]]++] = runs[2 * run + 1];
-    }
-    return { sorted, ends };
-  });
+/**
+ * Gives any component's runs. The first few are each picked out of the mask. Once that has cost as much as sorting all
+ * runs by component would, they are sorted, into one array that the results share.
+ */
+export function runsByLabel(mask: Mask, labels: RunLabels): (label: number) => Int32Array {
+  if (labels.count === 1) return () => mask.runs;
+  const sortedRuns = lazy(() => sortedByLabel(mask, labels));
+  let passed = 0;
   return (label) => {
+    if (passed < 2 * mask.runs.length) {
+      const first = firstRunFrom(mask, labels.firsts[label]);
+      const { runs, end } = pickedOut(mask, labels, label, first);
+      passed += end - first + PICKING_COST;
+      return runs;
+    }
     const { sorted, ends } = sortedRuns();
     return sorted.subarray(label > 0 ? ends[label - 1] : 0, ends[label]);
   };
+}
+
+/** Making an array takes about as long as passing this many entries. */
+const PICKING_COST = 200;
+
+/** The runs of a component that begins at index `first`, and the index after its last. */
+function pickedOut(
+  { runs }: Mask,
+  { labels, voxels }: RunLabels,
+  label: number,
+  first: number,
+): { runs: Int32Array; end: number } {
+  const out = scratchRuns(Math.min(runs.length - first, 2 * voxels[label]));
+  let length = 0;
+  let i = first;
+  for (let left = voxels[label]; left > 0; i += 2) {
+    // This is 1 for a run of the component and else 0, without a branch, which noise would defeat.
+    const isOwn = ((labels[i >> 1] ^ label) - 1) >>> 31;
+    out[length] = runs[i];
+    out[length + 1] = runs[i + 1];
+    length += 2 * isOwn;
+    left -= (runs[i + 1] - runs[i]) * isOwn;
+  }
+  return { runs: ownRuns(out.subarray(0, length)), end: i };
+}
+
+function sortedByLabel({ runs }: Mask, { labels, count }: RunLabels): { sorted: Int32Array; ends: Int32Array } {
+  const ends = new Int32Array(count + 1);
+  for (let run = 0; run < labels.length; run++) ends[labels[run] + 1] += 2;
+  for (let label = 0; label < count; label++) ends[label + 1] += ends[label];
+  const sorted = new Int32Array(runs.length);
+  for (let run = 0; run < labels.length; run++) {
+    sorted[ends[labels[run]]++] = runs[2 * run];
+    sorted[ends[labels[run]]++] = runs[2 * run + 1];
+  }
+  return { sorted, ends };
 }

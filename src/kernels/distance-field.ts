@@ -2,7 +2,7 @@
 // ragged target. Otherwise a kernel narrows the target down for all of them together. Every way gives the same bits.
 import { wholeBox } from '../volume/box.js';
 import { voxelAt, voxelsIn, type SpacingMm } from '../volume/grid.js';
-import { boundingBox, firstRunFrom, voxelCount, type Mask } from '../volume/mask.js';
+import { boundingBox, firstRunFrom, voxelsOfRuns, type Mask } from '../volume/mask.js';
 import { NearestVoxel } from './nearest.js';
 import { doublesAt, inWorkspace, putMask } from './workspace.js';
 
@@ -18,7 +18,7 @@ export interface FieldThresholds {
   readonly denseShare: number;
 }
 
-const THRESHOLDS: FieldThresholds = { partVoxels: 2 ** 18, rowsPerVoxel: 8, rowsPerTargetVoxel: 0.3, denseShare: 0.1 };
+const THRESHOLDS: FieldThresholds = { partVoxels: 2 ** 18, rowsPerVoxel: 8, rowsPerTargetVoxel: 0.3, denseShare: 0.04 };
 
 /** So many searches, spread over the voxels, tell what all of them would cost. */
 const SAMPLES = 8;
@@ -99,23 +99,22 @@ export class DistanceField {
   }
 }
 
-/** Cuts a mask into parts of at most so many voxels, or of one run. A part ends with a slice where it can. */
+/** Cuts a mask into parts of whole slices, each with at most so many voxels. A larger slice is cut between its runs. */
 function partsOf(mask: Mask, mostVoxels: number): Part[] {
   const { size, runs } = mask;
+  const area = size[0] * size[1];
   const parts: Part[] = [];
-  for (let first = 0; first < runs.length;) {
-    let end = first + 2;
-    let voxels = runs[first + 1] - runs[first];
-    for (; end < runs.length && voxels + runs[end + 1] - runs[end] <= mostVoxels; end += 2) {
-      voxels += runs[end + 1] - runs[end];
+  let [first, voxels] = [0, 0];
+  for (let at = 0; at < runs.length;) {
+    let end = firstRunFrom(mask, runs[at] - (runs[at] % area) + area);
+    let more = voxelsOfRuns(runs, at, end);
+    while (more > mostVoxels && end - at > 2) more = voxelsOfRuns(runs, at, (end = at + (((end - at) >> 2) << 1)));
+    if (voxels > 0 && voxels + more > mostVoxels) {
+      parts.push({ size, runs: runs.subarray(first, at), voxels });
+      [first, voxels] = [at, 0];
     }
-    const sliceStart = end < runs.length ? firstRunFrom(mask, runs[end] - (runs[end] % (size[0] * size[1]))) : end;
-    if (sliceStart > first) {
-      voxels -= voxelCount({ size, runs: runs.subarray(sliceStart, end) });
-      end = sliceStart;
-    }
-    parts.push({ size, runs: runs.subarray(first, end), voxels });
-    first = end;
+    voxels += more;
+    at = end;
   }
-  return parts;
+  return voxels > 0 ? [...parts, { size, runs: runs.subarray(first), voxels }] : parts;
 }

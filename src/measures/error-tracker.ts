@@ -1,3 +1,4 @@
+import { collectGarbage } from '../base/collect-garbage.js';
 import { chosenRuns, labelRuns } from '../kernels/components.js';
 import { difference, intersect, smallChange, subtract } from '../volume/mask-algebra.js';
 import { emptyMask, firstRunFrom, isEmpty, type Mask } from '../volume/mask.js';
@@ -5,6 +6,9 @@ import { errorsOfLabels, type MaskError } from './errors.js';
 
 /** After a change of more runs than this share of the wrong voxels' runs, all errors are found afresh. */
 const LARGE_SHARE = 0.25;
+
+/** The errors of this many runs take so much memory that it is freed before they are replaced. */
+const MANY_RUNS = 2 ** 18;
 
 /** Finds the errors of one intent, step after step. An error that a small change does not touch stays the same object. */
 export class ErrorTracker {
@@ -23,6 +27,9 @@ export class ErrorTracker {
   follow(wrong: Mask): readonly MaskError[] {
     const change = this.wrong && smallChange(this.wrong, wrong, this.largeShare);
     if (change) return this.flip(change, wrong);
+    const heldRuns = this.owners.length;
+    [this.wrong, this.owners, this.errors] = [undefined, new Int32Array(0), []];
+    if (heldRuns > MANY_RUNS) collectGarbage();
     const labels = labelRuns(wrong, 'volume');
     [this.wrong, this.owners] = [wrong, labels.labels];
     return (this.errors = errorsOfLabels(wrong, labels, this.intent, this.label));

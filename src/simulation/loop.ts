@@ -29,28 +29,39 @@ export interface Loop<Seen extends AssessedMasks> {
 
 /** Figure 2 of the sketch-editing paper: measure the mask, let the user act, let the editor answer, and again. */
 export async function correctStepByStep<Seen extends AssessedMasks>(loop: Loop<Seen>): Promise<StopReason> {
-  const { assess, player, edit, recorder } = loop;
-  let situation = assess(loop.initial);
-  recorder.step(situation);
-  for (let step = 1, given = situation.masks; ; step++) {
-    const mayStop = !player.hasMovesPlanned?.();
-    if (mayStop && situation.errors.length === 0) return 'perfect';
-    if (mayStop && loop.isGoodEnough(situation)) return 'target-reached';
-    if (step > loop.maxSteps) return 'step-limit';
-
-    const move = player(situation);
-    if (!move) return 'stuck';
-    if (loop.hasTimeFor?.(move) === false) return 'time-limit';
+  let [masks, given] = [loop.initial, loop.initial];
+  let cause: Cause | undefined;
+  for (let step = 1; ; step++) {
+    const move = nextMove(loop, step, masks, cause);
+    if (typeof move === 'string') return move;
 
     const { interaction, label = ONLY_LABEL, undo } = move;
-    if (!undo) given = situation.masks;
-    const edited = await edit({ step, masks: given, label, interaction, undo });
+    if (!undo) given = masks;
+    const edited = await loop.edit({ step, masks: given, label, interaction, undo });
     if (isFailure(edited)) {
-      recorder.failure(edited, move);
+      loop.recorder.failure(edited, move);
       return edited.failure;
     }
-
-    situation = assess(edited.masks);
-    recorder.step(situation, { move, given, edited });
+    [masks, cause] = [edited.masks, { move, given, edited }];
   }
+}
+
+/** Measures and records the masks, and lets the user answer. Their errors, which may be millions, are then let go. */
+function nextMove<Seen extends AssessedMasks>(
+  loop: Loop<Seen>,
+  step: number,
+  masks: LabelMasks,
+  cause: Cause | undefined,
+): Move | StopReason {
+  const { assess, player, recorder } = loop;
+  const situation = assess(masks);
+  recorder.step(situation, cause);
+  const mayStop = !player.hasMovesPlanned?.();
+  if (mayStop && situation.errors.length === 0) return 'perfect';
+  if (mayStop && loop.isGoodEnough(situation)) return 'target-reached';
+  if (step > loop.maxSteps) return 'step-limit';
+
+  const move = player(situation);
+  if (!move) return 'stuck';
+  return loop.hasTimeFor?.(move) === false ? 'time-limit' : move;
 }

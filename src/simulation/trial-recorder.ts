@@ -1,6 +1,7 @@
 import { mean, sum } from '../base/summary-statistics.js';
 import { initialLabels, type Case } from '../cases/case.js';
 import type { EditorFailure } from '../editing/host.js';
+import { packedDifference } from '../kernels/pack.js';
 import type { AssessedMasks } from '../measures/assess-case.js';
 import { collateralOf } from '../measures/collateral.js';
 import { measureMasks } from '../measures/measure.js';
@@ -10,9 +11,7 @@ import { effortOf, NO_EFFORT, type Effort } from '../user/effort.js';
 import type { Move, User } from '../user/user.js';
 import { anyLabel, maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { fileSliceOf } from '../volume/lattice.js';
-import { difference } from '../volume/mask-algebra.js';
 import { emptyMask, isEmpty, type Mask } from '../volume/mask.js';
-import { packedIfRagged } from '../volume/packed.js';
 import type { Cause, Recorder } from './loop.js';
 
 /** The tolerance that the CVPR 2025 challenge gives its surface Dice. */
@@ -26,7 +25,7 @@ export interface JudgedSituation extends AssessedMasks {
 }
 
 const changeBetween = (before: Mask, after: Mask): Mask =>
-  before === after ? emptyMask(after.size) : packedIfRagged(difference(before, after));
+  before === after ? emptyMask(after.size) : packedDifference(before, after);
 
 function challengeSurfaceDice(situation: AssessedMasks): number {
   const settings = { toleranceMm: CHALLENGE_TOLERANCE_MM };

@@ -1,10 +1,11 @@
 // Section 3.1 of the sketch-editing paper: which error would the user correct?
 import { memoized } from '../base/collections.js';
 import type { Component } from '../kernels/components.js';
+import { packedIfRagged } from '../kernels/pack.js';
 import type { CaseSituation } from '../measures/assess-case.js';
 import type { MaskError } from '../measures/errors.js';
 import { sameMask } from '../volume/mask.js';
-import { packedIfRagged } from '../volume/packed.js';
+import { bitsOf } from '../volume/packed.js';
 import { errorDepths, isSpeck } from './error-depths.js';
 import { SHORTLIST, shortlist, shortlistBy, type Rated, type Weights } from './rating.js';
 
@@ -51,11 +52,10 @@ export const errorsByDepth: ErrorChoice = (candidates, situation) => {
 };
 
 /** A copy that does not keep the other errors of its step in memory. */
-const copyOf = memoized(({ size, runs, voxels, label }: MaskError) => ({
-  mask: packedIfRagged({ size, runs: runs.slice() }),
-  voxels,
-  label,
-}));
+const copyOf = memoized(({ size, runs, voxels, label }: MaskError) => {
+  const packed = packedIfRagged({ size, runs });
+  return { mask: bitsOf(packed) ? packed : { size, runs: runs.slice() }, voxels, label };
+});
 
 /** The errors that a user has tried, by their exact voxels. */
 export class TriedErrors {

@@ -1,13 +1,20 @@
 // Set operations on two masks of one grid. Each is one merge, O(runs of both).
 import { emptyMask, firstRunFrom, MaskBuilder, type Mask } from './mask.js';
 
-let scratch = new Int32Array(1024);
-
 /** Room in which to collect a result before it is copied out. Fresh memory would cost more than the merge itself. */
+let scratch = new Int32Array(1024);
+/** Longer results get room of their own, which is not held for ever. */
+const MOST_SCRATCH = 2 ** 20;
+
 export function scratchRuns(length: number): Int32Array {
+  if (length > MOST_SCRATCH) return new Int32Array(length);
   if (scratch.length < length) scratch = new Int32Array(length + (length >> 2));
   return scratch;
 }
+
+/** Runs that do not keep a much larger buffer alive, and that `scratchRuns` will not overwrite. */
+export const ownRuns = (runs: Int32Array): Int32Array =>
+  runs.buffer !== scratch.buffer && runs.byteLength > 0.8 * runs.buffer.byteLength ? runs : runs.slice();
 
 export function union(a: Mask, b: Mask): Mask {
   const [p, q] = [a.runs, b.runs];
@@ -35,8 +42,11 @@ export function intersect(a: Mask, b: Mask, shift = 0): Mask {
     if (p[i + 1] === end) i += 2;
     else j += 2;
   }
-  return { size: a.size, runs: out.slice(0, length) };
+  return { size: a.size, runs: ownRuns(out.subarray(0, length)) };
 }
+
+/** Where one mask has this many entries before the other's next run, they are passed over or copied at once. */
+const FAR = 64;
 
 /** The voxels of `a` that are not in `b`. */
 export function subtract(a: Mask, b: Mask): Mask {
@@ -52,7 +62,15 @@ export function subtract(a: Mask, b: Mask): Mask {
       j += 2;
       continue;
     }
+    if (j + FAR < q.length && q[j + FAR] < start) j = firstRunFrom(b, start);
     while (j < q.length && q[j + 1] <= start) j += 2;
+    if (i + FAR < p.length && (j === q.length || p[i + FAR] < q[j])) {
+      const untouched = p.subarray(i, j === q.length ? p.length : firstRunFrom(a, q[j]));
+      out.set(untouched, length);
+      length += untouched.length;
+      i += untouched.length - 2;
+      continue;
+    }
     for (let k = j; k < q.length && q[k] < end; k += 2) {
       if (q[k] > start) {
         out[length++] = start;
@@ -65,7 +83,7 @@ export function subtract(a: Mask, b: Mask): Mask {
       out[length++] = end;
     }
   }
-  return { size: a.size, runs: out.slice(0, length) };
+  return { size: a.size, runs: ownRuns(out.subarray(0, length)) };
 }
 
 /** The voxels in which two masks differ. Applied to a mask and such a difference, it gives the other mask. */
@@ -104,7 +122,7 @@ export function difference(a: Mask, b: Mask): Mask {
   }
   const rest = i < p.length ? p.subarray(i) : q.subarray(j);
   out.set(rest, length);
-  return { size: a.size, runs: out.slice(0, length + rest.length) };
+  return { size: a.size, runs: ownRuns(out.subarray(0, length + rest.length)) };
 }
 
 /** So many runs tell whether a large mask has changed all over. */

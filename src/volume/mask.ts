@@ -47,11 +47,14 @@ export const emptyMask = (size: GridSize): Mask => ({ size, runs: new Int32Array
 
 export const isEmpty = (mask: Mask): boolean => mask.runs.length === 0;
 
-export function voxelCount({ runs }: Mask): number {
+/** The voxels of the runs from index `first` up to `end`. */
+export function voxelsOfRuns(runs: Int32Array, first: number, end: number): number {
   let count = 0;
-  for (let i = 0; i < runs.length; i += 2) count += runs[i + 1] - runs[i];
+  for (let i = first; i < end; i += 2) count += runs[i + 1] - runs[i];
   return count;
 }
+
+export const voxelCount = ({ runs }: Mask): number => voxelsOfRuns(runs, 0, runs.length);
 
 export function sameMask({ runs: p }: Mask, { runs: q }: Mask): boolean {
   if (p.length !== q.length) return false;

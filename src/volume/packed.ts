@@ -2,9 +2,6 @@
 import { voxelsIn, type GridSize } from './grid.js';
 import type { Mask } from './mask.js';
 
-/** A mask with fewer runs is never packed, so that masks on small grids stay plain data. */
-const FEWEST_RUNS = 2 ** 15;
-
 const bitsOfMasks = new WeakMap<Mask, Uint8Array>();
 
 /** A packed mask's voxels, x fastest and the lowest bit of a byte first. Undefined for any other mask. */
@@ -34,23 +31,6 @@ export function maskOfBits(bits: Uint8Array, size: GridSize): Mask {
   };
   bitsOfMasks.set(mask, bits);
   return mask;
-}
-
-/** The same voxels, packed where that takes less memory. */
-export function packedIfRagged(mask: Mask): Mask {
-  if (bitsOf(mask)) return mask;
-  const { size, runs } = mask;
-  if (runs.length < 2 * FEWEST_RUNS || runs.byteLength <= packedBytes(size)) return mask;
-  // Each end of a run flips all later bits. The flips are marked first, and then carried through the bytes.
-  const bits = new Uint8Array(packedBytes(size));
-  for (let i = 0, latest = -1, flips = 0; i < runs.length; i++) {
-    const byte = runs[i] >> 3;
-    // This keeps the flips within one byte and clears them for the next, without a branch.
-    flips = (flips & ~((latest - byte) >> 31)) ^ (0xff << (runs[i] & 7));
-    bits[(latest = byte)] = flips;
-  }
-  for (let byte = 1; byte < bits.length; byte++) bits[byte] ^= -(bits[byte - 1] >> 7);
-  return maskOfBits(bits, size);
 }
 
 function runsOfBits(bits: Uint8Array, size: GridSize): Int32Array {

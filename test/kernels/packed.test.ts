@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
+import { packedDifference, packedIfRagged } from '../../src/kernels/pack.js';
 import { fromDense } from '../../src/volume/dense.js';
 import { voxelsIn } from '../../src/volume/grid.js';
+import { difference } from '../../src/volume/mask-algebra.js';
 import { sameMask } from '../../src/volume/mask.js';
-import { bitsOf, packedIfRagged } from '../../src/volume/packed.js';
+import { bitsOf } from '../../src/volume/packed.js';
 import { block } from '../support/shapes.js';
 
 test.each([
@@ -18,6 +20,19 @@ test.each([
   const bits = bitsOf(packed);
   expect(data.every((value, at) => value === ((bits[at >> 3] >> (at & 7)) & 1))).toBe(true);
   expect([sameMask(packed, mask), packed.runs === packed.runs]).toEqual([true, true]);
+
+  const flipped = (share: number) =>
+    fromDense(
+      data.map((value) => value ^ Number(random.uniform() < share)),
+      size,
+    );
+  for (const [other, isPacked] of [
+    [flipped(0.5), true],
+    [flipped(0.001), false],
+  ] as const) {
+    const change = packedDifference(other, mask);
+    expect([sameMask(change, difference(other, mask)), bitsOf(change) !== undefined]).toEqual([true, isPacked]);
+  }
 });
 
 test('a tidy mask stays as it is', () => {
