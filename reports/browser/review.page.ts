@@ -4,6 +4,7 @@ import type { ReviewScene } from '../oracle/review-list.js';
 import { html, type Content } from '../page/html.js';
 import { badge } from '../page/parts.js';
 import { find, on, onKeys, render } from './dom.js';
+import { keepKeysOnPage } from './review-keys.js';
 import { ReviewState, type Item } from './review-state.js';
 import { Viewer } from './viewer.js';
 
@@ -33,6 +34,17 @@ function othersOn({ row: { reviews, oracleVerdict }, by, verdict }: Item): Conte
   return 'Other verdicts on it are shown once you have given yours.';
 }
 
+/** What the picture does not tell. */
+function notesOnMask(): string[] {
+  const stride = scene?.image?.stride ?? [];
+  const isUnsigned = state.reviewer === '' && items.at(place)?.verdict && !given.includes(place);
+  return [
+    scene?.isEmpty && 'This mask is empty.',
+    stride.some((voxels) => voxels > 1) && `The scan is large, so it shows one voxel in ${stride.join(' × ')}.`,
+    isUnsigned && 'Its verdict has no name, so C, X and U change it. To add a second opinion, start with --by NAME.',
+  ].filter((note) => typeof note === 'string');
+}
+
 function showState(): void {
   const open = items.filter(isOpen).length;
   const sign = ({ verdict }: Item): string => (verdict ? { correct: '✓', incorrect: '✕' }[verdict] : '·');
@@ -45,8 +57,7 @@ function showState(): void {
   render(find('#progress'), open > 0 ? `${open} of ${items.length} to go` : done);
   find('#lost').hidden = state.lost === null;
   render(find('#lost span'), state.lost);
-  const stride = scene?.image?.stride.some((voxels) => voxels > 1) && scene.image.stride.join(' × ');
-  render(find('#remarks'), [remark, stride && ` The scan is large, so it shows one voxel in ${stride}.`]);
+  render(find('#remarks'), [remark, ...notesOnMask()].join(' '));
   const item = items.at(place);
   if (!item) return;
   const { row, verdict } = item;
@@ -61,7 +72,8 @@ async function goTo(wanted: number): Promise<void> {
   showState();
   scene = await state.sceneOf(items[place]);
   stage.hidden = false;
-  viewer.show([scene], undefined, { keepView: true });
+  // An outline that was switched off comes back, or the next mask would look empty.
+  viewer.show([scene], undefined, { keepView: true, view: { hidden: [] } });
 }
 
 async function save(verdict: MaskVerdict | null): Promise<void> {
@@ -127,27 +139,13 @@ const ACTIONS: Record<string, (event?: KeyboardEvent) => void> = {
   u: judging(takeBack),
 };
 
-// A list that has the focus would take a letter as the start of an entry, even where it was closed without a change.
-addEventListener(
-  'keydown',
-  (event) => {
-    const { target, key, ctrlKey, metaKey, altKey } = event;
-    if (!(target instanceof HTMLSelectElement) || !/^[cxu]$/i.test(key) || ctrlKey || metaKey || altKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    target.blur();
-    ACTIONS[key.toLowerCase()](event);
-  },
-  { capture: true },
-);
+keepKeysOnPage();
 onKeys({ ...ACTIONS, C: ACTIONS.c, X: ACTIONS.x, U: ACTIONS.u });
 on(document.body, 'click', '[data-key]', (button, { detail: clicks }) => {
   // The second click of a double click may come after the rest.
   if (clicks < 2 || button.dataset.key?.startsWith('Arrow')) ACTIONS[button.dataset.key ?? '']();
 });
 on(document.body, 'click', '[data-lost]', (button) => act(() => state.settleLost(button.dataset.lost ?? '')));
-// A slider that kept the focus would swallow the keys.
-on(stage, 'pointerup', '[type=range]', (slider) => slider.blur());
 picker.addEventListener('change', () => {
   picker.blur();
   void act(() => goTo(picker.selectedIndex));

@@ -28,4 +28,6 @@ export interface ReviewList {
 export interface ReviewScene extends Scene {
   /** A hash of the mask's files. A verdict names it, so that it is never taken for another mask. */
   readonly shown: string;
+  /** Whether the mask under review has no voxel. */
+  readonly isEmpty: boolean;
 }

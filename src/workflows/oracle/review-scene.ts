@@ -24,7 +24,9 @@ export async function sceneFor(ledger: Ledger, entry: Entry, options: ReadOption
   const correct = judgedBefore(ledger, entry).findLast(({ verdict }) => verdict === 'correct');
   const read = await readEntryMasks(ledger, [entry, ...(correct ? [correct] : [])], options);
   const { grid, fileGrid, masks, present, image: scan } = read;
-  const isLabelMap = masks.some((byLabel) => [...byLabel.values()].filter((mask) => !isEmpty(mask)).length > 1);
+  // Counted over both masks, so that an object with the wrong label does not look right.
+  const filled = masks.flatMap((byLabel) => [...byLabel].flatMap(([label, mask]) => (isEmpty(mask) ? [] : label)));
+  const isLabelMap = new Set(filled).size > 1;
   const layers = masks.flatMap((byLabel, place): Layer[] => {
     const [name, style, colour] =
       place === 0
@@ -36,6 +38,7 @@ export async function sceneFor(ledger: Ledger, entry: Entry, options: ReadOption
     });
   });
   const box = wholeBox(grid.size);
-  const image = scan && (await onRow(ledger, entry, () => readImage(scan, grid)));
-  return { grid, fileGrid, box, image: image ? imagePart(image, grid, box, MOST_VOXELS) : null, layers, shown };
+  const voxels = scan && (await onRow(ledger, entry, () => readImage(scan, grid)));
+  const image = voxels ? imagePart(voxels, grid, box, MOST_VOXELS) : null;
+  return { grid, fileGrid, box, image, layers, shown, isEmpty: isEmpty(anyLabel(masks[0])) };
 }

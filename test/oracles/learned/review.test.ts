@@ -254,6 +254,34 @@ describe.skipIf(!hasChromium())('the review page', () => {
     expect([await page.inputValue('[name=preset]'), await page.inputValue('[name=zoom]')]).toEqual(['CT lung', '3']);
   });
 
+  test('no control keeps the keys, an outline comes back, and Enter held on a button acts once', async () => {
+    const ledger = newLedger();
+    const page = await opened(await serve(ledger, { by: 'Kim' }));
+    const slice = Number(await largeSlice(page));
+    await page.focus('[name=preset]');
+    await press(page, 'ArrowDown');
+    expect([Number(await largeSlice(page)), await page.inputValue('[name=preset]')]).toEqual([slice - 1, 'automatic']);
+    await page.uncheck('.keys [value=v2]');
+    await page.fill('[name=window]', '300');
+    await press(page, 'c');
+    expect(verdictsIn(ledger)).toEqual(['a: correct by Kim']);
+    expect([await page.inputValue('[name=window]'), await page.isChecked('.keys [value=v2]')]).toEqual(['300', true]);
+    await page.focus('[data-key=x]');
+    for (let held = 0; held < 2; held++) await page.keyboard.down('Enter').then(() => idle(page));
+    expect(verdictsIn(ledger)).toHaveLength(2);
+  });
+
+  test('tells of a wrong label, an empty mask, and a verdict without a name that a key would change', async () => {
+    const ledger = ledgerOf('a,v1,20.nii,correct', 'a,v2,two.nii,', 'b,v2,0.nii,incorrect');
+    const data = toDense(bar(20)).map((set) => 2 * set);
+    writeVolume(join(dirname(ledger), 'two.nii'), { size: GRID.size, data }, GRID);
+    const page = await opened(await serve(ledger, { all: true, candidate: 'v2' }));
+    expect(await page.textContent('.keys')).toMatch(/v2: 2.*v1 \(correct\): 1/s);
+    expect(await page.innerText('#remarks')).toBe('');
+    await press(page, 'ArrowRight');
+    expect(await page.innerText('#remarks')).toMatch(/This mask is empty.*start with --by NAME/);
+  });
+
   test('a key that is held, or pressed again as the next mask appears, acts once', async () => {
     const ledger = newLedger();
     const page = await opened(await serve(ledger, { by: 'Kim' }));
