@@ -1,15 +1,16 @@
 // A record of each verdict that was given on the review page, in a file beside the ledger. A spreadsheet that had the
 // ledger open meanwhile saves its older copy over those verdicts, and the journal is how they are found again.
-import { appendFileSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { groupBy } from '../../base/collections.js';
-import { onFile, readText } from '../../base/files.js';
+import { InputError } from '../../base/input-error.js';
 import { counted } from '../../base/text-table.js';
 import { folded } from '../../cases/labels.js';
+import { appendJsonLines, readJsonLines } from './json-lines.js';
 import { entryOf, sameName, type Ledger } from './ledger.js';
 
-const MAX_JOURNAL_MB = 256;
+const FORMAT = 1;
 
 const said = z.enum(['correct', 'incorrect']).nullable();
 
@@ -28,25 +29,30 @@ const lineSchema = z.object({
   was: said,
 });
 
-export type JournalLine = z.output<typeof lineSchema>;
+type JournalLine = z.output<typeof lineSchema>;
 export type GivenVerdict = Omit<JournalLine, 'format' | 'time'>;
 
 const journalFile = (ledger: string): string => `${ledger}.journal`;
 
-/** Each line starts with its line end, so that one which a crash cut short spoils no other. */
 export function appendToJournal(ledger: string, verdicts: readonly GivenVerdict[]): void {
-  const lines = verdicts.map((each) => `\n${JSON.stringify({ ...each, format: 1, time: new Date().toISOString() })}`);
-  if (lines.length > 0) onFile(journalFile(ledger), () => appendFileSync(journalFile(ledger), lines.join('')));
+  const time = new Date().toISOString();
+  appendJsonLines(
+    journalFile(ledger),
+    verdicts.map((each) => ({ ...each, format: FORMAT, time })),
+  );
 }
 
+const newerLineSchema = z.object({ format: z.number().gt(FORMAT) });
+
+/** Lines of a newer format are refused: without them, verdicts that have since been changed would pass for lost. */
 function readJournal(file: string): JournalLine[] {
-  const lines = existsSync(file) ? readText(file, MAX_JOURNAL_MB).split('\n') : [];
-  return lines.flatMap((line) => {
-    try {
-      return lineSchema.parse(JSON.parse(line));
-    } catch {
-      return [];
-    }
+  return readJsonLines(file).flatMap((record) => {
+    const line = lineSchema.safeParse(record).data;
+    if (line) return line;
+    const newer = newerLineSchema.safeParse(record).data;
+    if (!newer) return [];
+    const problem = `the journal has format version ${newer.format}, and this segsim reads up to ${FORMAT}`;
+    throw new InputError({ file, problem, remedy: 'Update segsim.' });
   });
 }
 

@@ -1,39 +1,15 @@
 // Changing a ledger that other reviewers' servers, and people's spreadsheets, change too.
-import { existsSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
-import { explainFileError, makeFolder, onFile, writeWhole } from '../../base/files.js';
+import { writeWhole } from '../../base/files.js';
 import { InputError } from '../../base/input-error.js';
 import { editedTable, type RowEdit } from '../../formats/table-edit.js';
+import { withLedgerLock } from './ledger-lock.js';
 import { readLedger, sameName, textOf, type Entry, type Ledger } from './ledger.js';
 import type { MaskVerdict } from './verdicts.js';
 
-/** An edit takes milliseconds, so a lock of this age was left by a process that has died. */
-const STALE_LOCK_MS = 20_000;
 const ATTEMPTS = 5;
-
-function tryLock(lock: string): boolean {
-  try {
-    writeFileSync(lock, '', { flag: 'wx' });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw explainFileError(error, dirname(lock));
-  }
-  const madeMs = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-  if (Math.abs(Date.now() - madeMs) > STALE_LOCK_MS) rmSync(lock, { force: true });
-  return false;
-}
-
-/** Runs `work` while no other segsim process does, on this machine or on another that shares the folder. */
-export function withLedgerLock<Result>(file: string, work: () => Result): Result {
-  onFile(file, () => makeFolder(dirname(file)));
-  const lock = `${existsSync(file) ? realpathSync(file) : file}.lock`;
-  while (!tryLock(lock)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
-  try {
-    return work();
-  } finally {
-    rmSync(lock, { force: true });
-  }
-}
+/** The cells of a row that waits for any reviewer. */
+const OPEN = { verdict: '', by: '' };
 
 /**
  * Changes or adds rows in one atomic write. `editsFor` is given the ledger as it is now. A spreadsheet knows nothing of
@@ -74,5 +50,3 @@ export function verdictEdit(ledger: Ledger, entry: Entry, by: string, verdict: M
   const copied = ['case', 'version', 'mask', 'image', 'group'].map((column) => [column, first?.get(column) ?? '']);
   return { cells: { ...Object.fromEntries(copied), verdict: verdict ?? '', by } };
 }
-
-const OPEN = { verdict: '', by: '' };

@@ -133,8 +133,10 @@ export async function readEntryMasks(
   });
 }
 
+export const digest = (content: string | Buffer): string => createHash('sha256').update(content).digest('base64url');
+
 /** A hash of each file that a mask consists of. */
 export async function maskDigests(entry: Entry): Promise<string[]> {
   const files = (await filesOf({ name: entry.case, reference: entry.mask })).filter((path) => statSync(path).isFile());
-  return files.map((path) => createHash('sha256').update(readFileSync(path)).digest('base64url'));
+  return files.map((path) => digest(readFileSync(path)));
 }

@@ -1,14 +1,13 @@
 // Measures of a ledger's pairs. They are kept in a file beside it, so that no pair is measured twice.
-import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { lazy, memoized } from '../../base/collections.js';
-import { onFile } from '../../base/files.js';
+import { quiet } from '../../base/input-error.js';
 import { VERSION } from '../../base/package.js';
 import { READERS_REVISION } from '../../formats/corrections.js';
 import { openImage } from '../../formats/read.js';
 import type { MeasureSettings } from '../../measures/measure.js';
 import { measurePair, type MeasuredPair } from './classify.js';
-import { maskDigests, onRow, readEntryMasks, type ReadOptions } from './ledger-masks.js';
+import { appendJsonLines, readJsonLines } from './json-lines.js';
+import { digest, maskDigests, onRow, readEntryMasks, type ReadOptions } from './ledger-masks.js';
 import type { Entry, Ledger } from './ledger.js';
 import { isStructureKey, type AttributeKey } from './settings.js';
 
@@ -19,20 +18,13 @@ export interface PairOptions extends ReadOptions {
 
 export type PairMeasurer = (earlier: Entry, later: Entry, keys: readonly AttributeKey[]) => Promise<MeasuredPair>;
 
-const digest = (content: string): string => createHash('sha256').update(content).digest('base64url');
-
-/** A line of JSON for each pair. One that an interrupted write has damaged is measured again. */
+/** A line holds a pair's key, its measures and their hash. A pair whose line is damaged is measured again. */
 function readStore(file: string): Map<string, MeasuredPair> {
-  const lines = existsSync(file) ? onFile(file, () => readFileSync(file, 'utf8')).split('\n') : [];
+  const lines = readJsonLines(file).filter((line) => Array.isArray(line) && line.length === 3);
   return new Map(
-    lines.flatMap((line) => {
-      try {
-        const [key, pair, check] = JSON.parse(line) as [string, MeasuredPair, string];
-        return check === digest(JSON.stringify(pair)) ? [[key, pair]] : [];
-      } catch {
-        return [];
-      }
-    }),
+    (lines as [string, MeasuredPair, string][]).flatMap(([key, pair, check]) =>
+      check === digest(JSON.stringify(pair)) ? [[key, pair]] : [],
+    ),
   );
 }
 
@@ -43,7 +35,7 @@ export function pairMeasurer(ledger: Ledger, settings: MeasureSettings, options:
   const stored = readStore(file);
   const fingerprint = memoized((entry: Entry) =>
     onRow(ledger, entry, async () => {
-      const image = entry.image === undefined ? undefined : await openImage(entry.image, () => undefined);
+      const image = entry.image === undefined ? undefined : await openImage(entry.image, quiet);
       return [await maskDigests(entry), image?.grid];
     }),
   );
@@ -75,7 +67,7 @@ export function pairMeasurer(ledger: Ledger, settings: MeasureSettings, options:
     const pair = { ...measured, measures: { ...known?.measures, ...measured.measures } };
     stored.set(key, pair);
     try {
-      appendFileSync(file, `\n${JSON.stringify([key, pair, digest(JSON.stringify(pair))])}`);
+      appendJsonLines(file, [[key, pair, digest(JSON.stringify(pair))]]);
     } catch {
       warnOnce();
     }

@@ -58,11 +58,13 @@ test('what another program saves during an edit is kept, and the edit is made an
   expect(readFileSync(file, 'utf8')).toBe(`${CLEAN.trimEnd()}correct\nc,1.2,20.nii,\n`);
 });
 
-test('a lock that a dead process left does not block for ever', () => {
+test('a lock that looks old is watched for a second, since clocks differ, and then broken', () => {
   const file = ledgerWith(CLEAN);
   writeFileSync(`${file}.lock`, '');
   utimesSync(`${file}.lock`, 0, 0);
+  const startMs = Date.now();
   changeLedger(file, () => [{ line: 4, cells: { verdict: 'correct' } }]);
+  expect(Date.now() - startMs).toBeGreaterThanOrEqual(1000);
   expect([rowsOf(file)[2][3], existsSync(`${file}.lock`)]).toEqual(['correct', false]);
 });
 

@@ -158,6 +158,14 @@ describe('the review server', () => {
       expect([verdictsIn(ledger), await warningsOn(ledger)]).toEqual([given, '']);
     });
 
+    test('a line of the journal that ends within a character spoils no other, and a newer format is refused', async () => {
+      const { ledger } = await overwritten();
+      appendFileSync(`${ledger}.journal`, Buffer.from('\n{"by":"Zoë').subarray(0, -1));
+      expect(await warningsOn(ledger)).toContain('lost 3 verdicts');
+      appendFileSync(`${ledger}.journal`, '\n{"format":2}');
+      await expect(warningsOn(ledger)).rejects.toThrow(/journal has format version 2.*Update segsim/);
+    });
+
     test('they can be forgotten', async () => {
       const { ledger } = await overwritten();
       await serve(ledger, { lost: 'forget' });
