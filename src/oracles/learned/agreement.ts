@@ -2,7 +2,7 @@
 import { groupBy } from '../../base/collections.js';
 import { mean } from '../../base/summary-statistics.js';
 import { folded } from '../../cases/labels.js';
-import { ORACLE, type Entry, type Ledger, type Review } from './ledger.js';
+import { ORACLE, REFERENCE, sameName, type Entry, type Ledger, type Review } from './ledger.js';
 import type { Agreement } from './model-file.js';
 import type { ReviewerComparison } from './results.js';
 import type { OracleVerdict } from './verdicts.js';
@@ -19,6 +19,9 @@ function agreementOf(pairs: readonly Pair[], hasFixedSides: boolean): Agreement 
   return { pairs: pairs.length, agreement, kappa: byChance < 1 ? (agreement - byChance) / (1 - byChance) : null };
 }
 
+/** A reference is correct by definition, which is no reviewer's opinion. */
+const opinionsOn = ({ reviews }: Entry): Review[] => reviews.filter(({ by }) => !sameName(by, REFERENCE));
+
 interface JudgedMask {
   readonly entries: readonly Entry[];
   /** One for each person, by name. */
@@ -27,10 +30,10 @@ interface JudgedMask {
 
 /** A file that stands in several rows of one case or group is one mask, and a person's last verdict on it counts. */
 function judgedMasks({ entries }: Ledger): JudgedMask[] {
-  const judged = entries.filter(({ reviews }) => reviews.length > 0);
+  const judged = entries.filter((entry) => opinionsOn(entry).length > 0);
   return [...groupBy(judged, (entry) => JSON.stringify([entry.group ?? entry.case, entry.mask])).values()].map(
     (own) => {
-      const byName = new Map(own.flatMap(({ reviews }) => reviews).map((review) => [folded(review.by), review]));
+      const byName = new Map(own.flatMap(opinionsOn).map((review) => [folded(review.by), review]));
       const reviews = [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, { by, verdict }]) => ({ by, verdict }));
       return { entries: own, reviews };
     },
@@ -46,7 +49,9 @@ export function compareReviewers(
   const ofPeople = masks.flatMap(({ reviews }) =>
     reviews.flatMap((first, at) => reviews.slice(at + 1).map((second): Pair => [first, second])),
   );
-  const beside = ledger.entries.flatMap((entry) => entry.reviews.map((review) => ({ review, said: oracleOn(entry) })));
+  const beside = ledger.entries.flatMap((entry) =>
+    opinionsOn(entry).map((review) => ({ review, said: oracleOn(entry) })),
+  );
   const withOracle = beside.flatMap(({ review, said }): Pair[] =>
     said && said !== 'unknown' ? [[review, { by: ORACLE, verdict: said }]] : [],
   );

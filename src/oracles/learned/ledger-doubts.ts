@@ -32,6 +32,18 @@ function warnOfLost(ledger: Ledger, warn: Warn): void {
   warn(`${ledger.file}: ${lostText(lost)} ${remedy}`);
 }
 
+/** Two objects or labels of one scan are alike, so a model that learns from one does too well on the other. */
+export function warnOfSharedImages({ file, entries }: Ledger, warn: Warn): void {
+  const judged = entries.filter(({ image, reviews }) => image !== undefined && reviews.length > 0);
+  const groupOf = (entry: Entry): string => entry.group ?? entry.case;
+  for (const [first, ...rest] of groupBy(judged, ({ image }) => image).values()) {
+    const other = rest.find((entry) => groupOf(entry) !== groupOf(first));
+    if (!other) continue;
+    const problem = `the cases "${first.case}" and "${other.case}" share an image but no group, which flatters validation`;
+    return warn(`${file}:${other.line}: ${problem}. Give them one name in a column "group".`);
+  }
+}
+
 export function warnOfLedger(ledger: Ledger, warn: Warn): void {
   for (const check of [warnOfOrder, warnOfGroups, warnOfLost]) check(ledger, warn);
 }

@@ -11,6 +11,8 @@ import { VERDICTS, type MaskVerdict } from './verdicts.js';
 export const LEDGER_COLUMNS = ['case', 'version', 'mask', 'verdict'];
 /** What stands under `by` beside a verdict that no person gave. */
 export const ORACLE = 'oracle';
+/** The version that `oracle add` gives a run's references, and what stands under `by` beside them. */
+export const REFERENCE = 'reference';
 const MAX_LEDGER_MB = 16;
 const MOST_PROBLEMS = 20;
 

@@ -9,7 +9,8 @@ import { csvText } from '../../formats/table.js';
 import { writeLabelFile } from '../../replay/label-file.js';
 import { changeLedger, pathInLedger } from '../../oracles/learned/ledger-edit.js';
 import { withLedgerLock } from '../../oracles/learned/ledger-lock.js';
-import { entryOf, LEDGER_COLUMNS, maskKey, readLedger, type Ledger } from '../../oracles/learned/ledger.js';
+import { entryOf, LEDGER_COLUMNS, maskKey, readLedger, REFERENCE } from '../../oracles/learned/ledger.js';
+import type { Ledger } from '../../oracles/learned/ledger.js';
 import { sha256, type CaseRecord } from '../../runs/manifest.js';
 import { openRun, type Run } from '../../runs/open.js';
 import { labelMasksOf } from '../../runs/trial-record.js';
@@ -18,8 +19,6 @@ import { addRunOptions, type AddRunOptions } from '../../schemas/oracle.js';
 import type { Grid } from '../../volume/grid.js';
 import type { LabelMasks } from '../../volume/label-masks.js';
 import { grownToCover } from '../../volume/lattice.js';
-
-const REFERENCE = 'reference';
 
 interface RunMask {
   readonly record: CaseRecord;

@@ -2,11 +2,12 @@
 import { statSync } from 'node:fs';
 import type { z } from 'zod';
 import { InputError } from '../../base/input-error.js';
+import { isAll } from '../../cases/labels.js';
 import { given } from '../../cases/source.js';
 import { isArff } from '../../formats/arff.js';
 import { volumeStem } from '../../formats/read.js';
 import type { Examples } from '../../oracles/learned/examples.js';
-import { warnOfLedger } from '../../oracles/learned/ledger-doubts.js';
+import { warnOfLedger, warnOfSharedImages } from '../../oracles/learned/ledger-doubts.js';
 import { isLedger, readLedger, type Ledger } from '../../oracles/learned/ledger.js';
 import type { MaskSettings, Model } from '../../oracles/learned/model.js';
 import { readPairTable } from '../../oracles/learned/pair-file.js';
@@ -14,11 +15,10 @@ import { pairMeasurer } from '../../oracles/learned/pair-store.js';
 import { examplesIn, pairsOf, type PairTable } from '../../oracles/learned/pair-table.js';
 import { FAMILIES, type Family } from '../../oracles/learned/settings.js';
 import type { ledgerShape, measuringShape } from '../../schemas/oracle.js';
-import { isAll } from '../../cases/labels.js';
 
 /** How a ledger's masks are read, and how they are measured as well. */
-export type LedgerOptions = z.output<z.ZodObject<typeof ledgerShape>>;
-export type MeasuringOptions = z.output<z.ZodObject<typeof measuringShape>>;
+type LedgerOptions = z.output<z.ZodObject<typeof ledgerShape>>;
+type MeasuringOptions = z.output<z.ZodObject<typeof measuringShape>>;
 
 export const measureSettingsOf = ({ odet_exponent = 2, odet_scale }: MeasuringOptions): Model['measures'] => ({
   odetExponent: odet_exponent,
@@ -54,9 +54,11 @@ export async function readExamples(
   options: MeasuringOptions,
 ): Promise<{ examples: Examples; table: PairTable; ledger: Ledger | null }> {
   const ledger = !isArff(file) && isLedger(file) ? openLedger(file, options) : null;
+  const { warn = console.warn } = options;
+  if (ledger) warnOfSharedImages(ledger, warn);
   const table = ledger ? await ledgerPairs(ledger, families, options) : readPairTable(file);
   const family = families.length === 1 ? families[0] : 'all';
-  return { examples: examplesIn(file, table, family, options.warn ?? console.warn), table, ledger };
+  return { examples: examplesIn(file, table, family, warn), table, ledger };
 }
 
 /** A ledger holds hours of a person's work, which a slip in `--out` must not cost. */

@@ -170,6 +170,20 @@ test('a tree learns when to abstain too', async () => {
   expect(abstention!.right).toBe(1);
 });
 
+test.each([
+  ['no group', '', 1],
+  ['one group', 'p', 0],
+])('two cases of one image with %s get a warning in training, or none', async (_, group, count) => {
+  const rows = range(10).flatMap((n) => [
+    `c${n},v1,20.nii,correct,${n < 2 ? `20.nii,${group}` : ','}`,
+    `c${n},v2,${n % 2 ? '19.nii,correct' : '9.nii,incorrect'},,`,
+  ]);
+  const warnings: string[] = [];
+  const ledger = ledgerWith(['case,version,mask,verdict,image,group', ...rows].join('\n'));
+  await trainOracle(ledger, { attributes: 'simple', warn: (text) => warnings.push(text) });
+  expect(warnings.filter((text) => text.includes('"c0" and "c1" share an image'))).toHaveLength(count);
+});
+
 test('a column of numbers called group stays an attribute in a table without cases', () => {
   expect(readPairTable(fileWith('group,x,class\n1,2,a\n')).attributes).toEqual(['group', 'x']);
   expect(readPairTable(fileWith('x,group\n1,a\n')).rows).toEqual([{ values: [1], class: 'a' }]);
@@ -200,6 +214,11 @@ describe('several reviewers', () => {
     ]);
     expect([people!.agreement, oracle!.agreement]).toEqual([0.75, 7 / 8]);
     expect(disputed).toMatchObject([{ case: 'd', oracle: 'incorrect' }]);
+  });
+
+  test('do not count a reference among them', async () => {
+    const withReference = ledgerOf('a,reference,20.nii,correct,reference', 'a,v2,20.nii,correct,Kim');
+    expect(await reviewerAgreement(withReference)).toMatchObject({ reviewers: [{ name: 'Kim' }], people: null });
   });
 
   test('each teach, and a tie has no verdict', async () => {
