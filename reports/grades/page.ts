@@ -2,21 +2,20 @@ import { groupBy } from '../../src/base/collections.js';
 import type { Grades } from '../../src/oracles/graphic/grades-schema.js';
 import type { SampledCase } from '../../src/oracles/graphic/grades.js';
 import { significant } from '../../src/oracles/graphic/verdict.js';
-import { chart, panels } from '../page/chart.js';
-import type { Chart } from '../page/chart.js';
+import { chart, panels, type Chart } from '../page/chart.js';
 import { html, type Content, type Html } from '../page/html.js';
 import { badge, table, type Column } from '../page/parts.js';
 import { renderPage } from '../page/shell.js';
 import { anchorOf, caseCards, remarksOn, verdictBadge, type RemarkedCase } from './cards.js';
 import { criterionTable, detectionTable, gradeTable, LETTERS, thresholdSentence, type SideBySide } from './tables.js';
 
-/** Of the outlines of all systems together. Past it, the milder failures go without. */
+/** The limit for the outlines of all systems together. Past it, the milder failures get none. */
 const MOST_PICTURE_BYTES = 40e6;
 
 const CHARTS_IN_A_ROW = 3;
 const MOST_OPEN_WARNINGS = 5;
 
-function sideBySide({ header: [corner, ...systems], rows }: SideBySide): Html {
+function systemsTable({ header: [corner, ...systems], rows }: SideBySide): Html {
   const columns = systems.map((title, i): Column<readonly string[]> => ({
     title,
     value: (row) => parseFloat(row[i + 1]),
@@ -43,18 +42,18 @@ function overview(grades: Grades): Html {
       <p>${thresholdSentence(grades)} Grades run from 0 to 10, and do not depend on the threshold.</p>
       <div class="row">
         <div style="flex: 1 1 380px">
-          ${sideBySide(gradeTable(grades))}
+          ${systemsTable(gradeTable(grades))}
           <h3>The oracle</h3>
           <pre>${grades.oracle}</pre>
         </div>
-        ${sideBySide(detectionTable(grades))}
+        ${systemsTable(detectionTable(grades))}
       </div>
     </section>
     ${
       grades.criteria.length > 1 &&
       html`<section>
         <h2>Each feature alone, and overlap</h2>
-        <div class="row">${sideBySide(criterionTable(grades))}${bars}</div>
+        <div class="row">${systemsTable(criterionTable(grades))}${bars}</div>
       </section>`
     }`;
 }

@@ -84,7 +84,7 @@ for (const [name, referenceFor] of Object.entries(LEDGERS)) {
       percent(people.agreement),
       `${people.kappa?.toFixed(2)}`,
     ]);
-  console.log(`${ledger}: ${examples.rows.length} verdicts on ${new Set(examples.cases).size} scans`);
+  console.log(`${ledger}: ${examples.rows.length} verdicts on ${new Set(examples.groups).size} scans`);
   console.log(textTable(['oracle', 'ROC area', 'accuracy', 'kappa'], rows));
   const abstentions = [0.8, 0.9, 0.95].map((precision) => abstentionRow(precision, trained));
   console.log(`${textTable(["the forest's --precision", 'spared', 'right'], abstentions)}\n`);

@@ -1,7 +1,6 @@
 // Grades each system's outputs, case by case.
 import type { Warn } from '../../base/input-error.js';
 import { mean, median } from '../../base/summary-statistics.js';
-import type { Grid } from '../../volume/grid.js';
 import { isEmpty } from '../../volume/mask.js';
 import { formatDescription } from './description.js';
 import { detect, detectionFigures } from './detection.js';
@@ -15,10 +14,7 @@ import { passes, verdictOf } from './verdict.js';
 export type { Grades };
 
 /** A case whose features have been extracted, once for each picture. */
-export interface SampledCase {
-  readonly name: string;
-  readonly grid: Grid;
-  readonly fileGrid?: Grid;
+export interface SampledCase extends Pick<CasePictures, 'name' | 'grid' | 'fileGrid'> {
   readonly reference: Sample;
   readonly outputs: readonly Sample[];
   readonly raters: readonly Sample[];

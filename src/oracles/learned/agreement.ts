@@ -2,7 +2,8 @@
 import { groupBy } from '../../base/collections.js';
 import { mean } from '../../base/summary-statistics.js';
 import { folded } from '../../cases/labels.js';
-import { ORACLE, REFERENCE, sameName, type Entry, type Ledger, type Review } from './ledger.js';
+import { sameReviewer } from './ledger-rows.js';
+import { ORACLE, REFERENCE, type Entry, type Ledger, type Review } from './ledger.js';
 import type { Agreement } from './model-file.js';
 import type { ReviewerComparison } from './results.js';
 import type { OracleVerdict } from './verdicts.js';
@@ -20,7 +21,7 @@ function agreementOf(pairs: readonly Pair[], hasFixedSides: boolean): Agreement 
 }
 
 /** A reference is correct by definition, which is no reviewer's opinion. */
-const opinionsOn = ({ reviews }: Entry): Review[] => reviews.filter(({ by }) => !sameName(by, REFERENCE));
+const opinionsOn = ({ reviews }: Entry): Review[] => reviews.filter(({ by }) => !sameReviewer(by, REFERENCE));
 
 interface JudgedMask {
   readonly entries: readonly Entry[];

@@ -25,9 +25,10 @@ export interface Examples {
   readonly classes: readonly string[];
   readonly columns: readonly Column[];
   readonly rows: readonly number[];
-  /** By row of the whole table: its place in `classes`, and its group or else its case. */
+  /** By row of the whole table: its place in `classes`. */
   readonly labels: Int32Array;
-  readonly cases: readonly (string | number)[];
+  /** By row of the whole table: what keeps it in one fold with others. That is its group, else its case, else itself. */
+  readonly groups: readonly (string | number)[];
 }
 
 export function examplesOf(attributes: readonly string[], list: readonly Example[]): Examples {
@@ -38,7 +39,7 @@ export function examplesOf(attributes: readonly string[], list: readonly Example
     return { name, values, rows: rows.toSorted((a, b) => values[a] - values[b]) };
   });
   const labels = Int32Array.from(list, (example) => classes.indexOf(example.class));
-  return { classes, columns, rows, labels, cases: list.map((example, row) => example.group ?? example.case ?? row) };
+  return { classes, columns, rows, labels, groups: list.map((example, row) => example.group ?? example.case ?? row) };
 }
 
 export const attributesOf = ({ columns }: Examples): string[] => columns.map(({ name }) => name);

@@ -8,20 +8,24 @@ export interface Fold {
   readonly test: Examples;
 }
 
-export const caseCount = ({ rows, cases }: Examples): number => new Set(rows.map((row) => cases[row])).size;
+export const rowsByGroup = ({ rows, groups }: Examples): number[][] => [
+  ...groupBy(rows, (row) => groups[row]).values(),
+];
+
+export const groupCount = (examples: Examples): number => rowsByGroup(examples).length;
 
 /**
- * Stratified folds that keep a case together: cases come by lot, and each joins the fold that has least of its
- * classes. With fewer cases than `count`, each case is a fold.
+ * Stratified folds that keep a group together. The groups come in random order, and each joins the fold that has the
+ * fewest rows of its classes. With fewer groups than `count`, each group is a fold.
  */
 export function stratifiedFolds(examples: Examples, count: number, random: Random): Fold[] {
-  const cases = [...groupBy(examples.rows, (row) => examples.cases[row]).values()];
+  const groups = rowsByGroup(examples);
   const totals = classCounts(examples);
-  const folds = range(Math.min(count, cases.length)).map(() => ({
+  const folds = range(Math.min(count, groups.length)).map(() => ({
     rows: new Set<number>(),
     counts: totals.map(() => 0),
   }));
-  for (const rows of random.shuffled(cases)) {
+  for (const rows of random.shuffled(groups)) {
     const own = classCounts(examples, rows);
     const crowding = ({ counts }: (typeof folds)[number]): number =>
       sum(own.map((added, label) => added && (added * counts[label]) / totals[label]));

@@ -8,7 +8,8 @@ import { InputError } from '../../base/input-error.js';
 import { counted } from '../../base/text-table.js';
 import { folded } from '../../cases/labels.js';
 import { appendJsonLines, readJsonLines } from './json-lines.js';
-import { entryOf, sameName, type Ledger } from './ledger.js';
+import { sameReviewer } from './ledger-rows.js';
+import { entryOf, type Ledger } from './ledger.js';
 
 const FORMAT = 1;
 
@@ -68,7 +69,7 @@ export function lostVerdicts(ledger: Ledger): JournalLine[] {
     const entry = entryOf(ledger, last.case, last.version);
     const mask = resolve(dirname(ledger.file), last.mask);
     if (entry ? entry.mask !== mask : !existsSync(mask)) return [];
-    const now = entry?.reviews.find(({ by }) => sameName(by, last.by))?.verdict ?? null;
+    const now = entry?.reviews.find(({ by }) => sameReviewer(by, last.by))?.verdict ?? null;
     const isOlder = now === null || history.some(({ was }) => was === now);
     return now !== last.verdict && isOlder ? [{ ...last, was: now }] : [];
   });

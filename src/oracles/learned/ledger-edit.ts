@@ -4,7 +4,8 @@ import { writeWhole } from '../../base/files.js';
 import { InputError } from '../../base/input-error.js';
 import { editedTable, type RowEdit } from '../../formats/table-edit.js';
 import { withLedgerLock } from './ledger-lock.js';
-import { readLedger, sameName, textOf, type Entry, type Ledger } from './ledger.js';
+import { sameReviewer } from './ledger-rows.js';
+import { readLedger, textOf, type Entry, type Ledger } from './ledger.js';
 import type { MaskVerdict } from './verdicts.js';
 
 const ATTEMPTS = 5;
@@ -41,7 +42,7 @@ export const pathInLedger = (file: string, path: string): string => relative(dir
  * row without a name, or else in a new row. Null takes the verdict back.
  */
 export function verdictEdit(ledger: Ledger, entry: Entry, by: string, verdict: MaskVerdict | null): RowEdit {
-  const own = entry.rows.find((row) => sameName(row.by, by));
+  const own = entry.rows.find((row) => sameReviewer(row.by, by));
   // Several rows of one mask are told apart by their names, so there the name stays.
   if (own) return { line: own.line, cells: verdict || entry.rows.length > 1 ? { verdict: verdict ?? '' } : OPEN };
   const open = entry.rows.find((row) => row.verdict === null && row.by === '');

@@ -1,11 +1,11 @@
 // The ledger: which version made which mask of which case, and what a person said of it.
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
 import { groupBy } from '../../base/collections.js';
 import { onFile, readText } from '../../base/files.js';
-import { InputError, suggest, type InputProblem } from '../../base/input-error.js';
+import { InputError, suggest } from '../../base/input-error.js';
 import { folded } from '../../cases/labels.js';
-import { readTable, type Table, type TableRow } from '../../formats/table.js';
+import { readTable, type Table } from '../../formats/table.js';
+import { pathIn, requireSoundRows, rowsByMask, sameReviewer, verdictIn } from './ledger-rows.js';
 import { VERDICTS, type MaskVerdict } from './verdicts.js';
 
 export const LEDGER_COLUMNS = ['case', 'version', 'mask', 'verdict'];
@@ -14,9 +14,8 @@ export const ORACLE = 'oracle';
 /** The version that `oracle add` gives a run's references, and what stands under `by` beside them. */
 export const REFERENCE = 'reference';
 const MAX_LEDGER_MB = 16;
-const MOST_PROBLEMS = 20;
 
-/** One row's say on a mask. A row without a verdict is open, and waits for the reviewer that it names, if any. */
+/** What one row says of a mask. A row without a verdict is open, and waits for the reviewer that it names, if any. */
 export interface Review<Said = MaskVerdict> {
   readonly line: number;
   readonly by: string;
@@ -65,99 +64,37 @@ export function textOf(file: string): string {
   return stats?.isFile() && stats.size <= MAX_LEDGER_MB * 2 ** 20 ? onFile(file, () => readFileSync(file, 'utf8')) : '';
 }
 
-/** Reports every faulty row at once. */
 export function readLedger(file: string): Ledger {
   // The text is read first. If the file is saved in between, an edit finds the text out of date, and starts again.
   const text = textOf(file);
   const table = readTable(file, LEDGER_COLUMNS, MAX_LEDGER_MB);
-  // A ledger in version control is shared between Windows and other systems.
-  const pathIn = (row: TableRow, column: string): string =>
-    resolve(dirname(file), row.get(column).replaceAll('\\', '/'));
+  requireSoundRows(file, table);
+
   const cases = groupBy(table.rows, (row) => row.get('case'));
-
-  const masks = [...groupBy(table.rows, (row) => maskKey(row.get('case'), row.get('version'))).values()];
-  const problems: InputProblem[] = masks
-    .flatMap((own) => own.map((row) => ({ row, own })))
-    .sort((a, b) => a.row.line - b.row.line)
-    .flatMap(({ row, own }) => problemsOf(row, own, pathIn).map((each) => ({ file: `${file}:${row.line}`, ...each })));
-  problems.push(...['case', 'version'].flatMap((column) => secondSpellings(file, table, column)));
-  if (problems.length > 0) throw new InputError(problems.slice(0, MOST_PROBLEMS));
-
   const groups = groupBy(table.rows, (row) => folded(row.get('group')));
-  const entries = masks.map((own): Entry => {
+  const entries = rowsByMask(table).map((own): Entry => {
     const [first] = own;
     const ofCase = cases.get(first.get('case')) ?? [];
     const withImage = [...own, ...ofCase].find((row) => row.get('image') !== '');
     const group = ofCase.map((row) => folded(row.get('group'))).find(Boolean);
     const rows = own.map((row) => ({ line: row.line, by: row.get('by'), verdict: verdictIn(row) }));
-    const reviews = rows.filter((row): row is Review => row.verdict !== null && !sameName(row.by, ORACLE));
+    const reviews = rows.filter((row): row is Review => row.verdict !== null && !sameReviewer(row.by, ORACLE));
     return {
       line: first.line,
       case: first.get('case'),
       version: first.get('version'),
-      mask: pathIn(first, 'mask'),
-      image: withImage && pathIn(withImage, 'image'),
+      mask: pathIn(file, first, 'mask'),
+      image: withImage && pathIn(file, withImage, 'image'),
       group: group && groups.get(group)?.[0].get('group'),
       rows,
       reviews,
       verdict:
         VERDICTS.find((said) => 2 * reviews.filter(({ verdict }) => verdict === said).length > reviews.length) ?? null,
-      oracleVerdict: rows.find(({ by }) => sameName(by, ORACLE))?.verdict ?? null,
+      oracleVerdict: rows.find(({ by }) => sameReviewer(by, ORACLE))?.verdict ?? null,
     };
   });
   const versions = [...new Set(entries.map(({ version }) => version))];
   return { file, text, table, versions, entries, cases: groupBy(entries, (entry) => entry.case) };
-}
-
-export const maskKey = (name: string, version: string): string => JSON.stringify([name, version]);
-
-export const sameName = (a: string, b: string): boolean => folded(a) === folded(b);
-
-type PathIn = (row: TableRow, column: string) => string;
-
-const verdictIn = (row: TableRow): MaskVerdict | null =>
-  VERDICTS.find((verdict) => verdict === row.get('verdict').toLowerCase()) ?? null;
-
-/** `own` has all rows of the same case and version. */
-function problemsOf(row: TableRow, own: readonly TableRow[], pathIn: PathIn): InputProblem[] {
-  const twin = own.find((other) => sameName(other.get('by'), row.get('by'))) ?? row;
-  const blank = ['case', 'version', 'mask'].filter((column) => row.get(column) === '');
-  const absent = ['mask', 'image'].filter((column) => row.get(column) !== '' && !existsSync(pathIn(row, column)));
-  return [
-    ...blank.map((column) => ({ problem: `the row has no ${column}`, remedy: 'Fill it in, or delete the row.' })),
-    ...absent.map((column) => ({
-      problem: `the ${column} "${row.get(column)}" does not exist`,
-      remedy: 'Check the path, which counts from the folder of the ledger.',
-    })),
-    row.get('verdict') !== '' &&
-      verdictIn(row) === null && {
-        problem: `"${row.get('verdict')}" is not a verdict`,
-        remedy: 'Write correct or incorrect, or leave the cell empty.',
-      },
-    blank.length === 0 &&
-      twin !== row && {
-        problem: `case "${row.get('case')}" has version "${row.get('version')}" on line ${twin.line} too`,
-        remedy: 'Keep one of the two rows or, if two people judged the mask, name them under "by".',
-      },
-    blank.length === 0 &&
-      twin === row &&
-      pathIn(row, 'mask') !== pathIn(own[0], 'mask') && {
-        problem: `case "${row.get('case')}" has another mask for version "${row.get('version')}" on line ${own[0].line}`,
-        remedy: 'Give each mask a version of its own.',
-      },
-  ].filter((problem) => problem !== false);
-}
-
-/** A name in another letter case is most likely a slip, which would part a mask from its history unnoticed. */
-function secondSpellings(file: string, { rows }: Table, column: string): InputProblem[] {
-  return [...groupBy(rows, (row) => row.get(column).toLowerCase()).values()].flatMap(([first, ...others]) => {
-    const other = others.find((row) => row.get(column) !== first.get(column));
-    if (!other) return [];
-    const problem = `the ${column} "${other.get(column)}" is spelt "${first.get(column)}" on line ${first.line}`;
-    return [
-      { file: `${file}:${other.line}`, problem, remedy: 'Spell them alike, or give them names that differ more.' },
-    ];
-  });
 }
 
 export function entriesOfVersion({ file, versions, entries }: Ledger, version: string): Entry[] {

@@ -3,7 +3,7 @@ import { InputError, type Warn } from '../../base/input-error.js';
 import { counted } from '../../base/text-table.js';
 import { given } from '../../cases/source.js';
 import { examplesOf, MAX_EXAMPLES, type Example, type Examples } from './examples.js';
-import { caseCount } from './folds.js';
+import { groupCount } from './folds.js';
 import { judgedBefore, type Ledger } from './ledger.js';
 import type { PairMeasurer } from './pair-store.js';
 import { FAMILIES, type AttributeKey, type Family } from './settings.js';
@@ -86,6 +86,6 @@ export function examplesIn(file: string, table: PairTable, family: Family, warn:
       'Put the class last.',
     );
   }
-  if (caseCount(examples) < 2) fail('there are too few cases: all pairs are of one', 'Add cases to validate on.');
+  if (groupCount(examples) < 2) fail('there are too few cases: all pairs are of one', 'Add cases to validate on.');
   return examples;
 }

@@ -5,7 +5,8 @@ import { largest } from '../../base/summary-statistics.js';
 import type { RowEdit } from '../../formats/table-edit.js';
 import { appendToJournal, lostVerdicts, type GivenVerdict } from './journal.js';
 import { changeLedger, pathInLedger, verdictEdit } from './ledger-edit.js';
-import { entryOf, maskKey, ORACLE, readLedger, sameName, type Entry, type Ledger } from './ledger.js';
+import { maskKey, sameReviewer } from './ledger-rows.js';
+import { entryOf, ORACLE, readLedger, type Entry, type Ledger } from './ledger.js';
 import type { MaskVerdict } from './verdicts.js';
 
 export interface PostedVerdict extends Pick<Entry, 'case' | 'version' | 'mask'> {
@@ -17,7 +18,7 @@ export interface PostedVerdict extends Pick<Entry, 'case' | 'version' | 'mask'> 
 }
 
 export const verdictBy = ({ reviews }: Entry, name: string): MaskVerdict | null =>
-  reviews.find(({ by }) => sameName(by, name))?.verdict ?? null;
+  reviews.find(({ by }) => sameReviewer(by, name))?.verdict ?? null;
 
 /** The name under which a verdict is saved. */
 function signatureOf(entry: Entry, { by, verdict, was }: PostedVerdict): string {
@@ -34,7 +35,7 @@ function signatureOf(entry: Entry, { by, verdict, was }: PostedVerdict): string 
   }
   if (by !== '' || verdict === null || entry.rows.some((row) => row.by === '')) return by;
   // A reviewer without a name is taken to be the one for whom an open row waits.
-  return entry.rows.find((row) => row.verdict === null && !sameName(row.by, ORACLE))?.by ?? '';
+  return entry.rows.find((row) => row.verdict === null && !sameReviewer(row.by, ORACLE))?.by ?? '';
 }
 
 /** Saves a verdict in the ledger and its journal, and returns the name that it stands under. */

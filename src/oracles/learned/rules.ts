@@ -2,11 +2,9 @@
 import { sum } from '../../base/summary-statistics.js';
 import { classCounts, majority, type Examples } from './examples.js';
 
-export const OPERATORS = ['<=', '>', '>='] as const;
-
 export interface Condition {
   readonly attribute: string;
-  readonly is: (typeof OPERATORS)[number];
+  readonly is: '<=' | '>' | '>=';
   readonly value: number;
 }
 

@@ -4,7 +4,7 @@ import { seededRandom } from '../../base/random.js';
 import { sum } from '../../base/summary-statistics.js';
 import { correlationsOf, exhaustiveSearch, merit } from './cfs.js';
 import { attributesOf, withAttributes, type Examples } from './examples.js';
-import { caseCount, stratifiedFolds } from './folds.js';
+import { groupCount, stratifiedFolds } from './folds.js';
 import { c45 } from './learners/c45.js';
 import { rulesFired } from './rules.js';
 import type { TrainingSettings } from './settings.js';
@@ -33,7 +33,7 @@ function byCfs(examples: Examples): string[] {
 
 /** The attributes on which C4.5 does best in a cross-validation of its own. As in the paper, it serves all learners. */
 function byWrapper(examples: Examples, settings: Settings): string[] {
-  if (caseCount(examples) < 2) return attributesOf(examples);
+  if (groupCount(examples) < 2) return attributesOf(examples);
   const folds = stratifiedFolds(examples, WRAPPER_FOLDS, seededRandom(settings.seed, 'wrapper'));
   return forwardSearch(attributesOf(examples), (names) => {
     const hits = folds.map(({ training, test }) => {

@@ -12,7 +12,7 @@ import { maskFlags, readOracle, type Model } from '../../oracles/learned/model.j
 import { pairMeasurer } from '../../oracles/learned/pair-store.js';
 import type { Judgement, ReviewerComparison } from '../../oracles/learned/results.js';
 import { JUDGING_DEFAULTS } from '../../oracles/learned/settings.js';
-import { doubtsAboutPrecision } from '../../oracles/learned/training.js';
+import { doubtsAboutPrecision } from '../../oracles/learned/training-doubts.js';
 import type { OracleVerdict } from '../../oracles/learned/verdicts.js';
 import { agreementOptions, judgeOptions, type AgreementOptions, type JudgeOptions } from '../../schemas/oracle.js';
 import type { judgingShape } from '../../schemas/oracle.js';

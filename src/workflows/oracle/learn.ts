@@ -9,7 +9,7 @@ import { csvText } from '../../formats/table.js';
 import { abstentionAt } from '../../oracles/learned/abstention.js';
 import { compareReviewers } from '../../oracles/learned/agreement.js';
 import type { Examples } from '../../oracles/learned/examples.js';
-import { caseCount } from '../../oracles/learned/folds.js';
+import { groupCount } from '../../oracles/learned/folds.js';
 import { writeModel } from '../../oracles/learned/model-file.js';
 import { allRules, maskFlags, modelText, readModel, type Model } from '../../oracles/learned/model.js';
 import { pairTableText } from '../../oracles/learned/pair-file.js';
@@ -18,7 +18,8 @@ import type { Study } from '../../oracles/learned/results.js';
 import { MAX_EXHAUSTIVE } from '../../oracles/learned/selection.js';
 import { PAPER_FAMILY_NAMES, RULE_LEARNER_NAMES, TRAINING_DEFAULTS } from '../../oracles/learned/settings.js';
 import { study } from '../../oracles/learned/study.js';
-import { doubtsAboutExamples, doubtsAboutPrecision, doubtsAboutSkill, train } from '../../oracles/learned/training.js';
+import { doubtsAboutExamples, doubtsAboutPrecision, doubtsAboutSkill } from '../../oracles/learned/training-doubts.js';
+import { train } from '../../oracles/learned/training.js';
 import { pairsOptions, showOptions, studyOptions, trainOptions } from '../../schemas/oracle.js';
 import type { PairsOptions, ShowOptions, StudyOptions, TrainOptions, TrainResult } from '../../schemas/oracle.js';
 import { ledgerPairs, maskSettingsOf, measureSettingsOf, openLedger, readExamples, requireOtherFile } from './input.js';
@@ -76,8 +77,12 @@ export async function trainOracle(input: string, asked: TrainOptions = {}): Prom
   const { learned, attributes, trainingAccuracy, validation, ...trained } = train(examples, settings);
   const abstention = precision === undefined ? undefined : abstentionAt(trained, precision);
   const reviewers = (ledger && compareReviewers(ledger).people) ?? undefined;
-  const size = { rows: examples.rows.length, cases: caseCount(examples), minLeaf: learned.minLeaf ?? settings.minLeaf };
-  const together = new Set(examples.cases);
+  const size = {
+    rows: examples.rows.length,
+    cases: groupCount(examples),
+    minLeaf: learned.minLeaf ?? settings.minLeaf,
+  };
+  const together = new Set(examples.groups);
   const grouped = table.rows.some(({ group }) => group && together.has(group)) || undefined;
   const doubts = [
     ...doubtsAboutExamples(examples),

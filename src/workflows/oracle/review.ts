@@ -8,10 +8,9 @@ import { onFile } from '../../base/files.js';
 import { InputError, messageOf } from '../../base/input-error.js';
 import { onceEach } from '../../cases/problems.js';
 import { given } from '../../cases/source.js';
-import { lostText, lostVerdicts } from '../../oracles/learned/journal.js';
 import { warnOfLedger } from '../../oracles/learned/ledger-doubts.js';
-import { entriesOfVersion, entryOf, maskKey, ORACLE, readLedger, sameName } from '../../oracles/learned/ledger.js';
-import type { Entry, Ledger } from '../../oracles/learned/ledger.js';
+import { maskKey, sameReviewer } from '../../oracles/learned/ledger-rows.js';
+import { entryOf, ORACLE, readLedger, type Entry, type Ledger } from '../../oracles/learned/ledger.js';
 import { forgetLost, restoreLost, saveVerdict, verdictBy } from '../../oracles/learned/reviewing.js';
 import { VERDICTS, type MaskVerdict } from '../../oracles/learned/verdicts.js';
 import { sha256 } from '../../runs/manifest.js';
@@ -19,33 +18,12 @@ import type { Read } from '../../schemas/options.js';
 import { reviewOptions, type ReviewOptions, type ReviewServer } from '../../schemas/oracle.js';
 import { addRunToLedger } from './add-run.js';
 import { serveOnLoopback, type Reply } from './loopback.js';
+import { listOf } from './review-rows.js';
 import { sceneFor, stampOf } from './review-scene.js';
 
 type Settings = Read<typeof reviewOptions>;
 
 const FOR_LOST = { restore: restoreLost, forget: forgetLost };
-
-/** A mask waits for a reviewer while nobody has judged it, where a row names that reviewer, and where others are tied. */
-function isDue(entry: Entry, by: string): boolean {
-  if (verdictBy(entry, by) !== null) return false;
-  if (by !== '' && entry.rows.some((row) => sameName(row.by, by))) return true;
-  return entry.verdict === null && (entry.reviews.length > 0 || entry.oracleVerdict === null);
-}
-
-function listOf(ledger: Ledger, { candidate, all = false, by = '' }: Settings): ReviewList {
-  const entries = candidate === undefined ? ledger.entries : entriesOfVersion(ledger, candidate);
-  const rows = entries.map((entry) => ({
-    case: entry.case,
-    version: entry.version,
-    verdict: entry.verdict,
-    reviews: entry.reviews.map((review) => ({ by: review.by, verdict: review.verdict })),
-    own: verdictBy(entry, by),
-    oracleVerdict: entry.oracleVerdict,
-    due: all || isDue(entry, by),
-  }));
-  const lost = lostVerdicts(ledger);
-  return { revision: sha256(ledger.text), by, rows, lost: lost.length > 0 ? lostText(lost) : null };
-}
 
 function namedEntry(ledger: Ledger, names: URLSearchParams): Entry {
   const entry = entryOf(ledger, names.get('case') ?? '', names.get('version') ?? '');
@@ -53,14 +31,14 @@ function namedEntry(ledger: Ledger, names: URLSearchParams): Entry {
   throw new InputError({ file: ledger.file, problem: 'the ledger has no such row now', remedy: 'Reload the page.' });
 }
 
-function verdictIn(text: string | null): MaskVerdict | null {
+function parseVerdict(text: string | null): MaskVerdict | null {
   const verdict = VERDICTS.find((known) => known === text);
   if (verdict || text === '') return verdict ?? null;
   throw new InputError({ problem: 'this is not a verdict', remedy: 'Reload the page.' });
 }
 
 function requirePerson(by: string): void {
-  if (!sameName(by, ORACLE)) return;
+  if (!sameReviewer(by, ORACLE)) return;
   throw new InputError({
     problem: `"${ORACLE}" marks the verdicts that no person gave`,
     remedy: 'Give --by another name.',
@@ -72,7 +50,7 @@ function requirePerson(by: string): void {
  * its own verdict `was`. For a client that does not, `lastShown` and the ledger's `revision` stand in.
  */
 async function takeVerdict(ledger: Ledger, form: URLSearchParams, name: string, lastShown?: string): Promise<string> {
-  const [entry, verdict, by] = [namedEntry(ledger, form), verdictIn(form.get('verdict')), form.get('by') ?? name];
+  const [entry, verdict, by] = [namedEntry(ledger, form), parseVerdict(form.get('verdict')), form.get('by') ?? name];
   requirePerson(by);
   const shown = form.get('shown') ?? lastShown;
   if (verdict !== null && shown !== undefined && shown !== (await stampOf(ledger, entry))) {
@@ -80,7 +58,7 @@ async function takeVerdict(ledger: Ledger, form: URLSearchParams, name: string, 
     throw new InputError({ file: entry.mask, problem, remedy: 'Look at it again, and judge it anew.' });
   }
   const knowsLedger = by !== '' || form.get('revision') === sha256(ledger.text);
-  const was = form.has('was') ? verdictIn(form.get('was')) : knowsLedger ? verdictBy(entry, by) : null;
+  const was = form.has('was') ? parseVerdict(form.get('was')) : knowsLedger ? verdictBy(entry, by) : null;
   return saveVerdict(ledger.file, { ...entry, by, verdict, was });
 }
 

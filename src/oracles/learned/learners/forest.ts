@@ -4,6 +4,7 @@ import { groupBy, range } from '../../../base/collections.js';
 import { seededRandom, type Random } from '../../../base/random.js';
 import { sum } from '../../../base/summary-statistics.js';
 import { attributesOf, where, withAttributes, type Examples } from '../examples.js';
+import { rowsByGroup } from '../folds.js';
 import { guessOf, type Learned, type Prediction } from '../prediction.js';
 import { rulesFired, type Rule } from '../rules.js';
 import { directionOf } from '../structure.js';
@@ -12,13 +13,13 @@ import type { TrainingSettings } from '../settings.js';
 import { grownTree, type Trimming } from './cart.js';
 
 const TREES = 100;
-/** As many as a bootstrap sample holds. */
+/** The share of distinct items that a bootstrap sample holds. */
 const SHARE_OF_GROUPS = 0.632;
 /** ml-cart's time grows with the attributes, and with the square of the rows. */
 const MOST_ROWS = 256;
 const MOST_ATTRIBUTES = 12;
 const LEAST_ATTRIBUTES = 3;
-/** The smallest leaves among which it chooses. */
+/** The values of `minLeaf` among which it chooses. */
 const LEAF_SIZES = [1, 2, 4, 8];
 
 interface Tree {
@@ -68,7 +69,7 @@ export function forest(
   settings: Pick<TrainingSettings, 'minLeaf' | 'isLeafFixed' | 'seed'>,
 ): Learned {
   const sizes = settings.isLeafFixed ? [settings.minLeaf] : LEAF_SIZES;
-  const groups = [...groupBy(examples.rows, (row) => examples.cases[row]).values()];
+  const groups = rowsByGroup(examples);
   const random = seededRandom(settings.seed, 'forest');
   const grown = range(TREES).map(() => randomTree(examples, groups, sizes[0], random));
   return sizes
