@@ -293,14 +293,16 @@ describe.skipIf(!hasChromium())('the review page', () => {
   test('a key that is held, or pressed again as the next mask appears, acts once', async () => {
     const ledger = newLedger();
     const page = await opened(await serve(ledger, { by: 'Kim' }));
-    await page.evaluate(() => {
-      const secondPress = new MutationObserver(() => {
-        secondPress.disconnect();
-        setTimeout(() => document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'x', bubbles: true })), 100);
-      });
-      secondPress.observe(document.querySelector('#viewer')!, { childList: true });
+    await page.evaluate(async () => {
+      const pressX = () => document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'x', bubbles: true }));
+      pressX();
+      await new Promise((shown) =>
+        new MutationObserver(shown).observe(document.querySelector('#viewer')!, { childList: true }),
+      );
+      await new Promise((later) => setTimeout(later, 100));
+      pressX();
     });
-    await press(page, 'x');
+    await idle(page);
     expect(verdictsIn(ledger)).toEqual(['a: incorrect by Kim']);
     await press(page, 'c');
     for (let held = 0; held < 3; held++) await page.keyboard.down('u').then(() => idle(page));
