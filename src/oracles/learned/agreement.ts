@@ -23,6 +23,8 @@ function agreementOf(pairs: readonly Pair[], hasFixedSides: boolean): Agreement 
 /** A reference is correct by definition, which is no reviewer's opinion. */
 const opinionsOn = ({ reviews }: Entry): Review[] => reviews.filter(({ by }) => !sameReviewer(by, REFERENCE));
 
+const namesIn = (pair: Pair): string => JSON.stringify(pair.map(({ by }) => folded(by)));
+
 interface JudgedMask {
   readonly entries: readonly Entry[];
   /** One for each person, by name. */
@@ -57,7 +59,7 @@ export function compareReviewers(
     said && said !== 'unknown' ? [[review, { by: ORACLE, verdict: said }]] : [],
   );
   const abstained = beside.filter(({ said }) => said === 'unknown').length;
-  const byNames = groupBy([...ofPeople, ...withOracle], (pair) => JSON.stringify(pair.map(({ by }) => folded(by))));
+  const byNames = groupBy([...ofPeople, ...withOracle], namesIn);
   const byName = groupBy(
     masks.flatMap(({ reviews }) => reviews),
     ({ by }) => folded(by),
@@ -69,7 +71,7 @@ export function compareReviewers(
       correct: own.filter(({ verdict }) => verdict === 'correct').length,
     })),
     pairs: [...byNames.values()].map((own) => ({ a: own[0][0].by, b: own[0][1].by, ...agreementOf(own, true) })),
-    people: ofPeople.length > 0 ? agreementOf(ofPeople, false) : null,
+    people: ofPeople.length > 0 ? agreementOf(ofPeople, new Set(ofPeople.map(namesIn)).size === 1) : null,
     oracle: withOracle.length > 0 ? { ...agreementOf(withOracle, true), abstained } : null,
     disputed: masks
       .filter(({ reviews }) => reviews.some(({ verdict }) => verdict !== reviews[0].verdict))

@@ -212,7 +212,7 @@ describe('several reviewers', () => {
       { a: 'Kim', b: 'oracle', pairs: 4, agreement: 0.75, kappa: 0.5 },
       { a: 'Lee', b: 'oracle', pairs: 4, agreement: 1, kappa: 1 },
     ]);
-    expect([people!.agreement, oracle!.agreement]).toEqual([0.75, 7 / 8]);
+    expect([people!.agreement, people!.kappa, oracle!.agreement]).toEqual([0.75, 0.5, 7 / 8]);
     expect(disputed).toMatchObject([{ case: 'd', oracle: 'incorrect' }]);
   });
 
