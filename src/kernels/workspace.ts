@@ -22,9 +22,6 @@ export interface Kernels {
   voxelsAndFirsts(mask: Address, labels: Address, count: number): Address;
   keepLargestOfEachSlice(mask: Address): void;
   sliceCounts(mask: Address): Address;
-  reserveBits(voxels: number): Address;
-  markEnds(mask: Address, bits: Address): void;
-  fillBetweenEnds(bits: Address, voxels: number): void;
   coronal(mask: Address): Address;
   sagittal(mask: Address): Address;
   setSpacing(x: number, y: number, z: number): void;
@@ -70,8 +67,6 @@ export function inWorkspace<Result>(use: (kernels: Kernels) => Result): Result {
 }
 
 /** These views hold only until the next kernel is called, since the memory may grow. */
-export const bytesAt = (at: Address, length: number): Uint8Array =>
-  new Uint8Array(loaded().memory.buffer, at >>> 0, length);
 export const intsAt = (at: Address, length: number): Int32Array =>
   new Int32Array(loaded().memory.buffer, at >>> 0, length);
 export const doublesAt = (at: Address, length: number): Float64Array =>

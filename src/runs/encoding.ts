@@ -4,11 +4,10 @@ import { InputError } from '../base/input-error.js';
 import { sum } from '../base/summary-statistics.js';
 import type { Case } from '../cases/case.js';
 import { given } from '../cases/source.js';
-import { packedIfRagged } from '../kernels/pack.js';
 import { pointOf, type Grid, type GridSize } from '../volume/grid.js';
 import { maskOfLabel } from '../volume/label-masks.js';
 import type { Mask } from '../volume/mask.js';
-import { bitsOf, maskOfBits, packedBytes } from '../volume/packed.js';
+import { bitsOf, maskOfBits, packedBytes, packedIfRagged } from '../volume/packed.js';
 import {
   upgradedEffort,
   upgradedMasks,

@@ -1,6 +1,5 @@
 // What a run remembers, as it is in memory. docs/run-folder.md describes the files.
 import type { EditorOptions, Interaction } from '../editing/contract.js';
-import { packedIfRagged } from '../kernels/pack.js';
 import type { Collateral } from '../measures/collateral.js';
 import type { StepMeasures } from '../measures/keys.js';
 import type { Effort } from '../user/effort.js';
@@ -8,6 +7,7 @@ import type { Move } from '../user/user.js';
 import { maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { difference } from '../volume/mask-algebra.js';
 import { isEmpty, type Mask } from '../volume/mask.js';
+import { packedIfRagged } from '../volume/packed.js';
 
 export type StopReason =
   | 'perfect'

@@ -1,7 +1,6 @@
 import { mean, sum } from '../base/summary-statistics.js';
 import { initialLabels, type Case } from '../cases/case.js';
 import type { EditorFailure } from '../editing/host.js';
-import { packedDifference } from '../kernels/pack.js';
 import type { AssessedMasks } from '../measures/assess-case.js';
 import { collateralOf } from '../measures/collateral.js';
 import { measureMasks } from '../measures/measure.js';
@@ -12,6 +11,7 @@ import type { Move, User } from '../user/user.js';
 import { anyLabel, maskOfLabel, ONLY_LABEL, type LabelMasks } from '../volume/label-masks.js';
 import { fileSliceOf } from '../volume/lattice.js';
 import { emptyMask, isEmpty, type Mask } from '../volume/mask.js';
+import { packedDifference } from '../volume/packed.js';
 import type { Cause, Recorder } from './loop.js';
 
 /** The tolerance that the CVPR 2025 challenge gives its surface Dice. */

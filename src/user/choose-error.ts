@@ -1,11 +1,10 @@
 // Section 3.1 of the sketch-editing paper: which error would the user correct?
 import { memoized } from '../base/collections.js';
 import type { Component } from '../kernels/components.js';
-import { packedIfRagged } from '../kernels/pack.js';
 import type { CaseSituation } from '../measures/assess-case.js';
 import type { MaskError } from '../measures/errors.js';
 import { sameMask } from '../volume/mask.js';
-import { bitsOf } from '../volume/packed.js';
+import { bitsOf, packedIfRagged } from '../volume/packed.js';
 import { errorDepths, isSpeck } from './error-depths.js';
 import { SHORTLIST, shortlist, shortlistBy, type Rated, type Weights } from './rating.js';
 

@@ -1,6 +1,10 @@
 // Ragged masks that are kept for long, as one bit a voxel. The runs of noise take sixteen times as much.
 import { voxelsIn, type GridSize } from './grid.js';
+import { difference, smallChange } from './mask-algebra.js';
 import type { Mask } from './mask.js';
+
+/** A mask with fewer runs is never packed, so that masks on small grids stay plain data. */
+const FEWEST_RUNS = 2 ** 15;
 
 const bitsOfMasks = new WeakMap<Mask, Uint8Array>();
 
@@ -31,6 +35,31 @@ export function maskOfBits(bits: Uint8Array, size: GridSize): Mask {
   };
   bitsOfMasks.set(mask, bits);
   return mask;
+}
+
+const isRagged = ({ size, runs }: Mask): boolean =>
+  runs.length >= 2 * FEWEST_RUNS && runs.byteLength > packedBytes(size);
+
+/** The same voxels, packed where that takes less memory. */
+export const packedIfRagged = (mask: Mask): Mask => (bitsOf(mask) || !isRagged(mask) ? mask : packedOdd(mask));
+
+/** The voxels in which two masks differ. Where a ragged mask has changed all over, their runs are never made. */
+export function packedDifference(before: Mask, after: Mask): Mask {
+  const change = isRagged(after) ? smallChange(before, after, 0.25) : difference(before, after);
+  return change ? packedIfRagged(change) : packedOdd(before, after);
+}
+
+/** The voxels that are in an odd number of the masks. Each end of a run flips its own bit and all later ones. */
+function packedOdd(...masks: readonly Mask[]): Mask {
+  const { size } = masks[0];
+  const words = new Int32Array((voxelsIn(size) >> 5) + 1);
+  for (const { runs } of masks) flipWithinWords(runs, words);
+  for (let word = 1; word < words.length; word++) words[word] ^= words[word - 1] >> 31;
+  return maskOfBits(new Uint8Array(words.buffer, 0, packedBytes(size)), size);
+}
+
+function flipWithinWords(ends: Int32Array, words: Int32Array): void {
+  for (let i = 0; i < ends.length; i++) words[ends[i] >> 5] ^= -1 << ends[i];
 }
 
 function runsOfBits(bits: Uint8Array, size: GridSize): Int32Array {

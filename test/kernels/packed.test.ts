@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
-import { packedDifference, packedIfRagged } from '../../src/kernels/pack.js';
 import { fromDense } from '../../src/volume/dense.js';
 import { voxelsIn } from '../../src/volume/grid.js';
 import { difference } from '../../src/volume/mask-algebra.js';
 import { sameMask } from '../../src/volume/mask.js';
-import { bitsOf } from '../../src/volume/packed.js';
+import { bitsOf, packedDifference, packedIfRagged } from '../../src/volume/packed.js';
 import { block } from '../support/shapes.js';
 
 test.each([

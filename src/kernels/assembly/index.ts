@@ -10,7 +10,6 @@ export {
   voxelsAndFirsts,
 } from './components';
 export { reserveMask } from './mask';
-export { fillBetweenEnds, markEnds, reserveBits } from './pack';
 export { coronal, sagittal } from './reslice';
 export { setSpacing } from './spacing';
 export { measureByVoxels } from './voxel-distances';
