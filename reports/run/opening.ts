@@ -1,5 +1,4 @@
 // Where the viewer looks first at a step: at the stroke, or at the harm that the step did.
-import { components } from '../../src/kernels/components.js';
 import { NearestVoxel } from '../../src/kernels/nearest.js';
 import { boxAround, type Box } from '../../src/volume/box.js';
 import { boxMask } from '../../src/volume/dense.js';
@@ -12,6 +11,7 @@ import { focusOf, middleVoxel, surroundings, type Scene } from '../page/scene.js
 import { frameOf, zoomOnto, type Zoom } from '../page/slice-frame.js';
 import { crossingNear } from '../page/stroke-shapes.js';
 import { masksByLabel, type CaseDetail } from './detail.js';
+import { largestPart } from './largest-part.js';
 import { differing, type Moment } from './moment.js';
 
 export interface Opening {
@@ -28,12 +28,7 @@ const FEWEST_VOXELS = 24;
 const LEAST_ZOOM = 1.3;
 
 /** A voxel amid a mask's largest part; null for an empty mask. */
-export function heartOf(mask: Mask): Voxel | null {
-  const largest = components(mask)
-    .sort((a, b) => b.voxels - a.voxels)
-    .at(0);
-  return largest ? middleVoxel(largest) : null;
-}
+export const heartOf = (mask: Mask): Voxel | null => middleVoxel(largestPart(mask));
 
 /** Among the ends and middles of the broken runs, the voxel farthest from the mask that it is missing from. */
 export function worstHarmOf({ broken, after, label }: Moment, theCase: CaseDetail): Voxel | null {

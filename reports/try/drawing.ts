@@ -1,7 +1,7 @@
 // From the path of a pointer to an interaction. The page shows it while it is drawn, and the server records the same.
 import { range } from '../../src/base/collections.js';
 import type { Interaction } from '../../src/editing/contract.js';
-import { interactionOf } from '../../src/user/gestures/index.js';
+import { interactionOf } from '../../src/user/gestures/interaction.js';
 import { boxAround, lastVoxel } from '../../src/volume/box.js';
 import { perAxis, type Grid, type Voxel } from '../../src/volume/grid.js';
 import { VIEW_AXES } from '../../src/volume/view.js';

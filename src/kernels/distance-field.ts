@@ -18,7 +18,7 @@ export interface FieldThresholds {
   readonly denseShare: number;
 }
 
-const THRESHOLDS: FieldThresholds = { partVoxels: 2 ** 18, rowsPerVoxel: 8, rowsPerTargetVoxel: 0.3, denseShare: 0.04 };
+const THRESHOLDS: FieldThresholds = { partVoxels: 2 ** 18, rowsPerVoxel: 5, rowsPerTargetVoxel: 0.3, denseShare: 0.1 };
 
 /** So many searches, spread over the voxels, tell what all of them would cost. */
 const SAMPLES = 8;

@@ -4,6 +4,9 @@ import { firstRunFrom, type Mask } from '../volume/mask.js';
 // A slice's entry in the table: the extent of its voxels, and where its rows begin in `rowStarts`.
 const [MIN_X, MAX_X, MIN_Y, MAX_Y, FIRST_ROW, IS_READY, FIELDS] = [0, 1, 2, 3, 4, 5, 6];
 
+/** A search passes over 2 to this power of rows at once, where all of their voxels are too far along x. */
+const BAND_BITS = 3;
+
 /**
  * Exact distances from any voxel to a mask. A query starts from the previous answer's voxel and searches only rows
  * that could be nearer, so its cost follows the distance and never the grid. A slice is indexed when a query reaches it.
@@ -20,6 +23,8 @@ export class NearestVoxel {
   /** For each row within a slice's extent, its first run in `runs`. A slice's last row is followed by its end. */
   private rowStarts = new Int32Array(0);
   private rows = 0;
+  /** For each band of those rows, its least and its greatest x. */
+  private bands = new Int32Array(0);
   private readonly mask: Mask;
   private foundX: number;
   private foundY: number;
@@ -72,30 +77,38 @@ export class NearestVoxel {
     const [first, end] = [firstRunFrom(mask, z * nx * ny), firstRunFrom(mask, (z + 1) * nx * ny)];
     const minY = ((runs[first] / nx) | 0) - z * ny;
     const maxY = first < end ? ((runs[end - 2] / nx) | 0) - z * ny : minY - 1;
-    const rowCount = this.rows + maxY - minY + 2;
-    if (rowCount > this.rowStarts.length) {
-      const known = this.rowStarts;
-      (this.rowStarts = new Int32Array(2 * rowCount)).set(known);
-    }
-    const { rowStarts } = this;
     const firstRow = this.rows - minY;
+    const rowCount = firstRow + maxY + 2;
+    if (rowCount > this.rowStarts.length) this.makeRoom(2 * rowCount);
+    const { rowStarts, bands } = this;
     let [minX, maxX] = [nx, -1];
     for (let y = minY, i = first, rowStart = (z * ny + minY) * nx; y <= maxY; y++, rowStart += nx) {
+      const band = 2 * ((firstRow + y) >> BAND_BITS);
+      if ((firstRow + y) % (1 << BAND_BITS) === 0) bands[band] = nx;
       rowStarts[firstRow + y] = i;
-      if (runs[i] >= rowStart + nx) continue;
-      minX = Math.min(minX, runs[i] - rowStart);
+      if (i === end || runs[i] >= rowStart + nx) continue;
+      bands[band] = Math.min(bands[band], runs[i] - rowStart);
       while (i < end && runs[i] < rowStart + nx) i += 2;
-      maxX = Math.max(maxX, runs[i - 1] - 1 - rowStart);
+      bands[band + 1] = Math.max(bands[band + 1], runs[i - 1] - 1 - rowStart);
+      minX = Math.min(minX, bands[band]);
+      maxX = Math.max(maxX, bands[band + 1]);
     }
     rowStarts[rowCount - 1] = end;
-    this.rows = rowCount;
+    // The next slice begins with a band of its own.
+    this.rows = ((rowCount >> BAND_BITS) + 1) << BAND_BITS;
     slices.set([minX, maxX, minY, maxY, firstRow, 1], at);
+  }
+
+  private makeRoom(rows: number): void {
+    const { rowStarts, bands } = this;
+    (this.rowStarts = new Int32Array(rows)).set(rowStarts);
+    (this.bands = new Int32Array(2 * (rows >> BAND_BITS) + 2)).set(bands);
   }
 
   private searchSlice(x: number, y: number, z: number, acrossSquared: number, best: number): number {
     const at = FIELDS * (z - this.firstZ);
     if (!this.slices[at + IS_READY]) this.indexSlice(z, at);
-    const { slices, rowStarts, spacingX, spacingY } = this;
+    const { slices, rowStarts, bands, spacingX, spacingY } = this;
     const { size, runs } = this.mask;
     const width = size[0];
     const minY = slices[at + MIN_Y];
@@ -110,6 +123,11 @@ export class NearestVoxel {
         const toRow = square((y - row) * spacingY) + acrossSquared;
         if (leastAlong + toRow >= best) break;
         this.rowsSearched++;
+        const band = (firstRow + row) >> BAND_BITS;
+        if (square((x - clamp(x, bands[2 * band], bands[2 * band + 1])) * spacingX) + toRow >= best) {
+          row = (band << BAND_BITS) + (step > 0 ? (1 << BAND_BITS) - 1 : 0) - firstRow;
+          continue;
+        }
         const end = rowStarts[firstRow + row + 1];
         const rowStart = sliceStart + row * width;
         for (let i = runBefore(runs, rowStarts[firstRow + row], end, rowStart + x); i < end; i += 2) {
@@ -142,7 +160,7 @@ function runBefore(runs: Int32Array, first: number, end: number, offset: number)
 const square = (value: number): number => value * value;
 const clamp = (value: number, low: number, high: number): number => (value < low ? low : value > high ? high : value);
 
-/** Each pass looks at this many times as many runs as the one before. */
+/** Each pass looks at this many times as many rows as the one before. */
 const REFINEMENT = 8;
 
 /**
@@ -154,16 +172,23 @@ export function largestDistanceMm({ size: [nx, ny], runs }: Mask, target: Neares
   let stride = 1;
   while (2 * stride * REFINEMENT < runs.length) stride *= REFINEMENT;
   for (; stride >= 1; stride /= REFINEMENT) {
-    for (let i = 0; i < runs.length; i += 2 * stride) {
-      const row = (runs[i] / nx) | 0;
+    for (let first = 0; first < runs.length;) {
+      const row = (runs[first] / nx) | 0;
       const z = (row / ny) | 0;
       const y = row - z * ny;
-      const lastX = runs[i + 1] - 1 - row * nx;
+      const rowStart = row * nx;
+      let end = first + 2;
+      while (end < runs.length && runs[end] < rowStart + nx) end += 2;
+      const lastX = runs[end - 1] - 1 - rowStart;
       largest = Math.max(largest, target.squaredFrom(lastX, y, z, Infinity, largest));
-      for (let x = runs[i] - row * nx; x < lastX; x++) {
+      for (let i = first, x = runs[i] - rowStart; x < lastX;) {
         largest = Math.max(largest, target.squaredFrom(x, y, z, Infinity, largest));
-        if (x + 2 < lastX) x = Math.max(x, target.lastWithin(y, z, largest));
+        x = 1 + (x + 2 < lastX ? Math.max(x, target.lastWithin(y, z, largest)) : x);
+        if (x >= lastX) break;
+        while (runs[i + 1] <= rowStart + x) i += 2;
+        x = Math.max(x, runs[i] - rowStart);
       }
+      first += stride * (end - first);
     }
   }
   return Math.sqrt(largest);

@@ -23,6 +23,17 @@ export interface AssessSettings extends MeasureSettings {
 
 const KEYS = Object.keys(STEP_FORMULAS) as (keyof typeof STEP_FORMULAS)[];
 
+function totalsOf(errors: readonly MaskError[]): Record<'missingVoxels' | 'excessVoxels' | 'largestVoxels', number> {
+  let [missingVoxels, excessVoxels, largestVoxels] = [0, 0, 0];
+  for (let i = 0; i < errors.length; i++) {
+    const { intent, voxels } = errors[i];
+    if (intent === 'add') missingVoxels += voxels;
+    else excessVoxels += voxels;
+    largestVoxels = Math.max(largestVoxels, voxels);
+  }
+  return { missingVoxels, excessVoxels, largestVoxels };
+}
+
 /** Assesses one mask after another against a reference. It is quickest where each differs little from the last. */
 export function assessor(reference: Mask, grid: Grid, settings: AssessSettings = {}): (mask: Mask) => Situation {
   const surfaces = lazy(() => new SurfaceTracker(reference, grid.spacingMm, nearMmOf(settings)));
@@ -30,13 +41,9 @@ export function assessor(reference: Mask, grid: Grid, settings: AssessSettings =
   const refVoxels = voxelCount(reference);
   return (mask) => {
     const errors = findErrors(mask);
-    let [missingVoxels, largestVoxels] = [0, 0];
-    for (const { intent, voxels } of errors) {
-      if (intent === 'add') missingVoxels += voxels;
-      largestVoxels = Math.max(largestVoxels, voxels);
-    }
+    const { missingVoxels, excessVoxels, largestVoxels } = totalsOf(errors);
     const known: PairFacts = {
-      segVoxels: voxelCount(mask),
+      segVoxels: refVoxels - missingVoxels + excessVoxels,
       refVoxels,
       sharedVoxels: refVoxels - missingVoxels,
       surfaces: lazy(() => surfaces().follow(mask)),

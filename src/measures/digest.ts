@@ -44,16 +44,22 @@ export class Digest {
 
   addAll(squaredMm2: Float64Array): void {
     const { held, nearMm } = this;
+    let { floor, length } = this;
     let totalMm = 0;
     let near = 0;
     for (let i = 0; i < squaredMm2.length; i++) {
-      const mm = Math.sqrt(squaredMm2[i]);
+      const squared = squaredMm2[i];
+      const mm = Math.sqrt(squared);
       totalMm += mm;
       if (mm <= nearMm) near++;
-      if (squaredMm2[i] <= this.floor) continue;
-      held[this.length++] = squaredMm2[i];
-      if (this.length === held.length) this.dropSmall();
+      if (squared <= floor) continue;
+      held[length++] = squared;
+      if (length < held.length) continue;
+      this.length = length;
+      this.dropSmall();
+      ({ floor, length } = this);
     }
+    this.length = length;
     this.totalMm += totalMm;
     this.near += near;
   }

@@ -10,7 +10,7 @@ import type { View } from '../volume/view.js';
 import { Attention } from './attention.js';
 import { rewardView, usableViews } from './choose-slice.js';
 import { box3d } from './gestures/box3d.js';
-import { interactionOf, type Aim } from './gestures/index.js';
+import { interactionOf, type Aim } from './gestures/interaction.js';
 import { drawnBy, type Hand } from './hand.js';
 import { ofWorstLabel, situationOf } from './labels.js';
 import { openingPlayer } from './opening.js';

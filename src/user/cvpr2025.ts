@@ -16,7 +16,7 @@ import { VIEW_AXES } from '../volume/view.js';
 import { usableViews } from './choose-slice.js';
 import type { UserParts } from './compose.js';
 import { box3d } from './gestures/box3d.js';
-import { interactionOf } from './gestures/index.js';
+import { interactionOf } from './gestures/interaction.js';
 import { drawnBy } from './hand.js';
 import { labelsBySize } from './labels.js';
 import { openingMove } from './opening.js';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { isOnGrid, type GridSize } from '../volume/grid.js';
 import { VIEW_AXES } from '../volume/view.js';
-import type { Aim } from './gestures/index.js';
+import type { Aim } from './gestures/interaction.js';
 import type { Drawing } from './sketch.js';
 
 const voxel = z.tuple([z.int(), z.int(), z.int()]).readonly();

@@ -4,7 +4,7 @@ import type { Random } from '../base/random.js';
 import { sum } from '../base/summary-statistics.js';
 import type { Grid, Voxel } from '../volume/grid.js';
 import { inViewOrder, pixelOf, voxelInSlice } from '../volume/view.js';
-import type { Aim } from './gestures/index.js';
+import type { Aim } from './gestures/interaction.js';
 import type { Drawing } from './sketch.js';
 
 export interface Hand {

@@ -14,7 +14,7 @@ import { boundingBox, voxelsOf } from '../volume/mask.js';
 import { voxelInSlice, type View } from '../volume/view.js';
 import type { Turn, UserParts } from './compose.js';
 import { drawingSchema, misplacedVoxel } from './drawing-schema.js';
-import type { Aim } from './gestures/index.js';
+import type { Aim } from './gestures/interaction.js';
 import { shortlist } from './rating.js';
 import { settingsSchema, type UserSettings } from './schema.js';
 import type { Player, User } from './user.js';

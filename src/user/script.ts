@@ -12,7 +12,7 @@ import type { CaseSituation } from '../measures/assess-case.js';
 import type { Grid } from '../volume/grid.js';
 import { VIEWS } from '../volume/view.js';
 import { drawingSchema, misplacedVoxel } from './drawing-schema.js';
-import { interactionOf } from './gestures/index.js';
+import { interactionOf } from './gestures/interaction.js';
 import type { Move, User } from './user.js';
 
 const SCRIPT_FORMAT = 1;

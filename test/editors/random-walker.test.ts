@@ -7,7 +7,7 @@ import { CHANGE, edgeWeights, FREE, KEEP, walk } from '../../editors/random-walk
 import { seededRandom } from '../../src/base/random.js';
 import { generateCase } from '../../src/cases/phantom.js';
 import { masksOf } from '../../src/runs/trial-record.js';
-import { interactionOf } from '../../src/user/gestures/index.js';
+import { interactionOf } from '../../src/user/gestures/interaction.js';
 import { wholeBox } from '../../src/volume/box.js';
 import { toDense } from '../../src/volume/dense.js';
 import { offsetOf, plainGrid, voxelAt } from '../../src/volume/grid.js';

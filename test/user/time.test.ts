@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { generateCase } from '../../src/cases/phantom.js';
 import { Run } from '../../src/runs/open.js';
 import { effortOf } from '../../src/user/effort.js';
-import { interactionOf } from '../../src/user/gestures/index.js';
+import { interactionOf } from '../../src/user/gestures/interaction.js';
 import { plainGrid } from '../../src/volume/grid.js';
 import { run } from '../../src/workflows/run.js';
 import { ROOT, scratch } from '../support/cli.js';

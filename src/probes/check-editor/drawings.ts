@@ -1,7 +1,7 @@
 // How each gesture points at one plain error of check-editor's case.
 import { range } from '../../base/collections.js';
 import { GESTURES, type Gesture, type Intent, type Interaction } from '../../editing/contract.js';
-import { interactionOf } from '../../user/gestures/index.js';
+import { interactionOf } from '../../user/gestures/interaction.js';
 import { boxAround, lastVoxel } from '../../volume/box.js';
 import { offsetOf, type Voxel } from '../../volume/grid.js';
 import { hasOffset, voxelsOf, type Mask } from '../../volume/mask.js';

@@ -1,7 +1,7 @@
 // The tasks that check-editor sets, each with one plain error.
 import { lazy } from '../../base/collections.js';
 import type { Gesture, Intent, Interaction } from '../../editing/contract.js';
-import { interactionOf } from '../../user/gestures/index.js';
+import { interactionOf } from '../../user/gestures/interaction.js';
 import { toDense } from '../../volume/dense.js';
 import type { Grid } from '../../volume/grid.js';
 import type { Image } from '../../volume/image.js';

@@ -5,7 +5,7 @@ import type { Interaction } from '../../editing/contract.js';
 import { components } from '../../kernels/components.js';
 import { reslice } from '../../kernels/reslice.js';
 import { canvasAround } from '../../user/canvas.js';
-import { interactionOf } from '../../user/gestures/index.js';
+import { interactionOf } from '../../user/gestures/interaction.js';
 import { sketch, type Drawing } from '../../user/sketch.js';
 import { boxAround, lastVoxel, type Box } from '../../volume/box.js';
 import { boxMask } from '../../volume/dense.js';

@@ -4,7 +4,7 @@ import { loadUserModule } from '../../base/user-module.js';
 import type { Interaction } from '../../editing/contract.js';
 import { grid as storedGrid } from '../../runs/stored/format-1.js';
 import { drawingSchema, misplacedVoxel } from '../../user/drawing-schema.js';
-import { interactionOf } from '../../user/gestures/index.js';
+import { interactionOf } from '../../user/gestures/interaction.js';
 import type { Grid, Voxel } from '../../volume/grid.js';
 import type { Image } from '../../volume/image.js';
 import { FAMILIES, type Change, type Factor, type Relation, type SourceScene } from './relation.js';

@@ -4,7 +4,7 @@ import type { Intent, Interaction } from '../../editing/contract.js';
 import { lastVoxel, type Box } from '../../volume/box.js';
 import type { Grid, Voxel } from '../../volume/grid.js';
 import { drawnBy, type Hand } from '../hand.js';
-import { interactionOf } from './index.js';
+import { interactionOf } from './interaction.js';
 
 export interface BoxAim {
   readonly box: Box;
