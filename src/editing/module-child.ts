@@ -10,6 +10,7 @@ import { emptyMask, sameMask } from '../volume/mask.js';
 import { infoOf, type Answer, type DriverSession } from './driver.js';
 import type { ImageFile, ModuleRequest } from './module-driver.js';
 import { ProgramFailure, type Message } from './program.js';
+import { received, toSend } from './sent-masks.js';
 import { serve } from './serve.js';
 import { openSession, type AnyEditor } from './session.js';
 
@@ -53,7 +54,7 @@ function reply(open: OpenSession, answer: Answer): Message {
     return sameMask(before, after) ? before : after;
   });
   const masks = [...new Map([...answer, ...open.held])].filter(([label, mask]) => mask !== held.get(label));
-  return { type: 'done', masks: new Map(masks) };
+  return { type: 'done', masks: toSend(new Map(masks)) };
 }
 
 serve<ModuleRequest>(async (request) => {
@@ -64,8 +65,9 @@ serve<ModuleRequest>(async (request) => {
   if (request.type === 'open') {
     const image = request.image && imageOf(request.image);
     const channels = request.channels?.map(({ name, file }) => ({ name, image: imageOf(file) }));
-    const session = await openSession(editor, { ...request, image, channels });
-    sessions.set(request.session, { session, held: request.masks });
+    const masks = received(request.masks);
+    const session = await openSession(editor, { ...request, masks, image, channels });
+    sessions.set(request.session, { session, held: masks });
     return { type: 'ready' };
   }
   const open = sessions.get(request.session) as OpenSession;
@@ -73,7 +75,7 @@ serve<ModuleRequest>(async (request) => {
     case 'start':
       return reply(open, await open.session.start());
     case 'edit':
-      open.held = new Map([...open.held, ...request.masks]);
+      open.held = new Map([...open.held, ...received(request.masks)]);
       return reply(open, await open.session.edit({ ...request, masks: open.held }));
     case 'close':
       sessions.delete(request.session);

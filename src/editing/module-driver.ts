@@ -1,15 +1,15 @@
-// Speaks to a JS or TS module in a child process. Masks travel as runs, and images as files of bare voxels.
+// Speaks to a JS or TS module in a child process. Images travel as files of bare voxels.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onFile } from '../base/files.js';
 import { packageFile } from '../base/package.js';
 import type { Image } from '../volume/image.js';
-import { mapLabels, type LabelMasks } from '../volume/label-masks.js';
-import { ownRuns } from '../volume/mask-algebra.js';
+import { mapLabels } from '../volume/label-masks.js';
 import { ANSWERS, type Answer, type Driver, type DriverEdit } from './driver.js';
 import type { EditorInfo, SessionRequest, Timeouts } from './host.js';
 import type { Log } from './log.js';
 import { Program, type Message } from './program.js';
+import { received, toSend, type SentMasks } from './sent-masks.js';
 
 export interface ImageFile {
   readonly path: string;
@@ -21,11 +21,13 @@ interface ImageFiles {
   readonly channels?: readonly { readonly name: string; readonly file: ImageFile }[];
 }
 
+type Sent<Request> = Omit<Request, 'masks'> & { readonly masks: SentMasks };
+
 /** The `masks` of an `edit` and of its answer are only those that the other side does not hold yet. */
 export type ModuleRequest =
   | { type: 'hello' }
-  | ({ type: 'open'; session: number } & ImageFiles & Omit<SessionRequest, keyof ImageFiles>)
-  | ({ type: 'edit'; session: number } & DriverEdit)
+  | ({ type: 'open'; session: number } & ImageFiles & Sent<Omit<SessionRequest, keyof ImageFiles>>)
+  | ({ type: 'edit'; session: number } & Sent<DriverEdit>)
   | { type: 'start' | 'close'; session: number };
 
 export function moduleDriver(path: string, timeouts: Timeouts, log: Log): Driver {
@@ -63,13 +65,15 @@ export function moduleDriver(path: string, timeouts: Timeouts, log: Log): Driver
     hello: async () => (await program.ask({ type: 'hello' }, timeouts.openMs)).info as EditorInfo,
     async open(request) {
       const session = ++sessions;
-      await program.ask({ type: 'open', session, ...request, ...imageFiles(request) }, timeouts.openMs);
+      await program.ask(
+        { type: 'open', session, ...request, masks: toSend(request.masks), ...imageFiles(request) },
+        timeouts.openMs,
+      );
       let held = request.masks;
 
       function answerOf({ type, masks }: Message): Answer {
         if (type === 'refused') return type;
-        // A received array is a view of the whole message, which may hold much else.
-        const changed = mapLabels(masks as LabelMasks, ({ size, runs }) => ({ size, runs: ownRuns(runs) }));
+        const changed = received(masks as SentMasks);
         const answer = new Map([...held, ...changed]);
         held = mapLabels(held, (mask, label) => changed.get(label) ?? mask);
         return answer;
@@ -80,7 +84,7 @@ export function moduleDriver(path: string, timeouts: Timeouts, log: Log): Driver
         async edit(edit) {
           const masks = new Map([...edit.masks].filter(([label, mask]) => mask !== held.get(label)));
           held = edit.masks;
-          return answerOf(await program.ask({ type: 'edit', session, ...edit, masks }, timeouts.editMs));
+          return answerOf(await program.ask({ type: 'edit', session, ...edit, masks: toSend(masks) }, timeouts.editMs));
         },
         close: async () => void (await program.ask({ type: 'close', session }, timeouts.editMs)),
       };

@@ -22,6 +22,8 @@ const THRESHOLDS: FieldThresholds = { partVoxels: 2 ** 18, rowsPerVoxel: 5, rows
 
 /** So many searches, spread over the voxels, tell what all of them would cost. */
 const SAMPLES = 8;
+/** A search is given up once it has used this share more of its rows than it has done of its voxels. */
+const HEAD_START = 0.15;
 /** The kernels hold indices as 32-bit floats, which are exact up to here. */
 const LONGEST_SIDE = 2 ** 22;
 
@@ -81,18 +83,19 @@ export class DistanceField {
     for (const target of targets) {
       mostRows += thresholds.rowsPerVoxel * voxels + thresholds.rowsPerTargetVoxel * target.voxels;
     }
-    const before = nearest.rowsSearched;
+    let before = nearest.rowsSearched;
     for (let sample = 1; sample <= SAMPLES && voxels > 4 * SAMPLES; sample++) {
       const [x, y, z] = voxelAt(runs[2 * Math.floor((((sample * 0.618) % 1) * runs.length) / 2)], size);
       nearest.squaredFrom(x, y, z);
       if (((nearest.rowsSearched - before) * voxels) / SAMPLES > mostRows) return false;
     }
+    before = nearest.rowsSearched;
     for (let i = 0, at = 0; i < runs.length; i += 2) {
       const row = (runs[i] / nx) | 0;
       const z = (row / ny) | 0;
       for (let x = runs[i] - row * nx, end = runs[i + 1] - row * nx; x < end; x++) {
         out[at++] = nearest.squaredFrom(x, row - z * ny, z);
-        if (nearest.rowsSearched - before > mostRows) return false;
+        if (nearest.rowsSearched - before > mostRows * (HEAD_START + at / voxels)) return false;
       }
     }
     return true;

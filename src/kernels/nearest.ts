@@ -29,15 +29,18 @@ export class NearestVoxel {
   private foundX: number;
   private foundY: number;
   private foundZ: number;
+  private earlierX: number;
+  private earlierY: number;
+  private earlierZ: number;
 
   constructor({ size, runs }: Mask, spacingMm: SpacingMm) {
     const [nx, ny] = size;
     this.mask = { size, runs };
     [this.spacingX, this.spacingY, this.spacingZ] = spacingMm;
     const firstRow = runs.length > 0 ? (runs[0] / nx) | 0 : 0;
-    this.foundX = runs.length > 0 ? runs[0] % nx : 0;
-    this.foundY = firstRow % ny;
-    this.foundZ = this.firstZ = (firstRow / ny) | 0;
+    this.foundX = this.earlierX = runs.length > 0 ? runs[0] % nx : 0;
+    this.foundY = this.earlierY = firstRow % ny;
+    this.foundZ = this.earlierZ = this.firstZ = (firstRow / ny) | 0;
     this.lastZ = runs.length > 0 ? (runs[runs.length - 2] / (nx * ny)) | 0 : -1;
     this.slices = new Int32Array(FIELDS * (this.lastZ - this.firstZ + 1));
   }
@@ -49,10 +52,7 @@ export class NearestVoxel {
   squaredFrom(x: number, y: number, z: number, limit = Infinity, enough = 0): number {
     const { firstZ, lastZ, spacingZ } = this;
     if (lastZ < firstZ) return limit;
-    const previous =
-      square((x - this.foundX) * this.spacingX) +
-      (square((y - this.foundY) * this.spacingY) + square((z - this.foundZ) * spacingZ));
-    let best = Math.min(limit, previous);
+    let best = Math.min(limit, this.recall(x, y, z, enough));
     let up = clamp(z, firstZ, lastZ);
     let down = up - 1;
     while (best > enough && (up <= lastZ || down >= firstZ)) {
@@ -63,6 +63,29 @@ export class NearestVoxel {
       best = this.searchSlice(x, y, slice, acrossSquared, best);
     }
     return best;
+  }
+
+  /**
+   * The squared distance to the latest answer's voxel or, unless that is `enough`, to the one before if it is nearer.
+   * Queries often go back and forth between two sides of the mask.
+   */
+  private recall(x: number, y: number, z: number, enough: number): number {
+    const { foundX, foundY, foundZ, earlierX, earlierY, earlierZ } = this;
+    const toLatest = this.squaredOf(x - foundX, y - foundY, z - foundZ);
+    if (toLatest <= enough) return toLatest;
+    this.earlierX = foundX;
+    this.earlierY = foundY;
+    this.earlierZ = foundZ;
+    const toEarlier = this.squaredOf(x - earlierX, y - earlierY, z - earlierZ);
+    if (toEarlier >= toLatest) return toLatest;
+    this.foundX = earlierX;
+    this.foundY = earlierY;
+    this.foundZ = earlierZ;
+    return toEarlier;
+  }
+
+  private squaredOf(alongX: number, alongY: number, alongZ: number): number {
+    return square(alongX * this.spacingX) + (square(alongY * this.spacingY) + square(alongZ * this.spacingZ));
   }
 
   /** The last x of a row that is surely within a squared distance of the voxel that the latest query found. */

@@ -7,7 +7,7 @@ import { errorsOfLabels, type MaskError } from './errors.js';
 /** After a change of more runs than this share of the wrong voxels' runs, all errors are found afresh. */
 const LARGE_SHARE = 0.25;
 
-/** The errors of this many runs take so much memory that it is freed before they are replaced. */
+/** The errors of this many runs take tens of megabytes. */
 const MANY_RUNS = 2 ** 18;
 
 /** Finds the errors of one intent, step after step. An error that a small change does not touch stays the same object. */
@@ -27,12 +27,16 @@ export class ErrorTracker {
   follow(wrong: Mask): readonly MaskError[] {
     const change = this.wrong && smallChange(this.wrong, wrong, this.largeShare);
     if (change) return this.flip(change, wrong);
-    const heldRuns = this.owners.length;
-    [this.wrong, this.owners, this.errors] = [undefined, new Int32Array(0), []];
-    if (heldRuns > MANY_RUNS) collectGarbage();
     const labels = labelRuns(wrong, 'volume');
     [this.wrong, this.owners] = [wrong, labels.labels];
     return (this.errors = errorsOfLabels(wrong, labels, this.intent, this.label));
+  }
+
+  /** For a mask that has changed all over: frees the last errors before the next are found, if they are many. */
+  makeRoom(): void {
+    if (this.owners.length <= MANY_RUNS) return;
+    [this.wrong, this.owners, this.errors] = [undefined, new Int32Array(0), []];
+    collectGarbage();
   }
 
   /** The errors once the voxels of `change` have turned from right to wrong or back. */
@@ -100,6 +104,7 @@ export function errorFinder(reference: Mask, label?: number, largeShare = LARGE_
     const change = latest && smallChange(latest, mask, largeShare);
     latest = mask;
     if (change) return missing.flip(intersect(change, reference)).concat(excess.flip(subtract(change, reference)));
+    for (const tracker of [missing, excess]) tracker.makeRoom();
     return missing.follow(subtract(reference, mask)).concat(excess.follow(subtract(mask, reference)));
   };
 }

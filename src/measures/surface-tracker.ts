@@ -3,7 +3,7 @@
 import { boundary } from '../kernels/boundary.js';
 import { growBox } from '../volume/box.js';
 import type { SpacingMm } from '../volume/grid.js';
-import { difference, smallChange, subtract, union } from '../volume/mask-algebra.js';
+import { difference, membership, smallChange, subtract, union } from '../volume/mask-algebra.js';
 import { boundingBox, emptyMask, isEmpty, rowsThrough, voxelCount, type Mask } from '../volume/mask.js';
 import { BackwardDistances } from './backward-distances.js';
 import { Digest } from './digest.js';
@@ -70,11 +70,20 @@ export class SurfaceTracker {
     const around = growBox(boundingBox(change) ?? { start: [0, 0, 0], size: mask.size }, [2, 2, 2], mask.size);
     const [before, after] = [this.mask, mask].map((whole) => boundary(rowsThrough(whole, around)));
     const [gained, lost] = [subtract(after, before), subtract(before, after)];
-    const tally = new Tally();
-    this.reference.field.measure(gained, (squared) => tally.addAll(squared));
-    this.reference.field.measure(lost, (squared) => tally.addAll(squared, -1));
-    const edge = difference(old.edge, union(lost, gained));
-    this.forward = { edge, distances: old.distances.changedBy(tally.distances()) };
+    const flipped = union(lost, gained);
+    const edge = difference(old.edge, flipped);
+    this.forward = { edge, distances: old.distances.changedBy(this.forwardChange(flipped, lost)) };
     return surfaceFigures(this.forward.distances, this.backward.afterChange(edge, gained, lost, around), this.nearMm);
+  }
+
+  /** The distances from the voxels that have joined the boundary, less those from the ones that are `lost` to it. */
+  private forwardChange(flipped: Mask, lost: Mask): Distances {
+    const tally = new Tally(voxelCount(flipped));
+    const isLost = membership(flipped, lost);
+    let index = 0;
+    this.reference.field.measure(flipped, (squared) => {
+      for (let i = 0; i < squared.length; i++) tally.add(squared[i], isLost[index++] ? -1 : 1);
+    });
+    return tally.distances();
   }
 }

@@ -1,8 +1,9 @@
 import type { DistanceField } from '../kernels/distance-field.js';
-import type { Mask } from '../volume/mask.js';
+import { voxelCount, type Mask } from '../volume/mask.js';
 import { Distances } from './distances.js';
 
 const FREE = -1;
+const MOST_SLOTS_AT_FIRST = 2 ** 13;
 const HASHED = new Float64Array(1);
 const HASHED_WORDS = new Int32Array(HASHED.buffer);
 
@@ -11,9 +12,16 @@ const HASHED_WORDS = new Int32Array(HASHED.buffer);
  * tally is small. It is a hash table with linear probing in typed arrays, since a Map would box every key.
  */
 export class Tally {
-  private keys = new Float64Array(256).fill(FREE);
-  private counts = new Int32Array(256);
+  private keys: Float64Array;
+  private counts: Int32Array;
   private used = 0;
+
+  /** About so many distances will be added. */
+  constructor(expected = 0) {
+    const slots = 2 ** Math.ceil(Math.log2(Math.min(Math.max(expected, 256), MOST_SLOTS_AT_FIRST)));
+    this.keys = new Float64Array(slots).fill(FREE);
+    this.counts = new Int32Array(slots);
+  }
 
   add(squaredMm2: number, times: number): void {
     const slot = this.slotOf(squaredMm2);
@@ -23,8 +31,8 @@ export class Tally {
     if (2 * ++this.used > this.keys.length) this.grow();
   }
 
-  addAll(squaredMm2: Float64Array, times: 1 | -1 = 1): void {
-    for (let i = 0; i < squaredMm2.length; i++) this.add(squaredMm2[i], times);
+  addAll(squaredMm2: Float64Array): void {
+    for (let i = 0; i < squaredMm2.length; i++) this.add(squaredMm2[i], 1);
   }
 
   /** As a list. Where distances were taken out, it serves only to be added to one that has them. */
@@ -63,7 +71,7 @@ export class Tally {
 
 /** The distance from each voxel of a mask to a field's target. */
 export function distancesFrom(from: Mask, field: DistanceField): Distances {
-  const tally = new Tally();
+  const tally = new Tally(voxelCount(from));
   field.measure(from, (squared) => tally.addAll(squared));
   return tally.distances();
 }

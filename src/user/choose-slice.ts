@@ -9,7 +9,7 @@ import type { Grid } from '../volume/grid.js';
 import { isEmpty, slab, type Mask } from '../volume/mask.js';
 import { inViewOrder, viewsOf, type View } from '../volume/view.js';
 import { compactness } from './choose-error.js';
-import { depthGauge, otherMask } from './depth.js';
+import { depthGauge, otherMask, type DepthGauge } from './depth.js';
 import type { ErrorInView, Piece } from './pieces.js';
 import type { Rated, Weights } from './rating.js';
 
@@ -52,18 +52,35 @@ export const slicesByDistance: SliceRating = (views, error, situation, { alpha, 
     }));
   });
 
-const reslicedOf = memoized<Mask, Partial<Record<View, Mask>>>(() => ({}));
+/** With its slices this far apart, the nearest voxel of a mask is in the same slice if that has any. */
+const APART_MM = 1e100;
+
+/** A mask in a view's order of axes, and the means to measure to it within a slice and in 3D. */
+interface Gauges {
+  readonly resliced: Mask;
+  readonly inSlice: NearestVoxel;
+  readonly depthMm: DepthGauge;
+}
+
+/** By view and spacing. Those of the reference serve every step. */
+const gaugesOf = memoized<Mask, Record<string, Gauges>>(() => ({}));
+
+function gaugesIn(view: View, mask: Mask, grid: Grid): Gauges {
+  const [resliced, [uMm, vMm, acrossMm]] = [reslice(mask, view), inViewOrder(grid.spacingMm, view)];
+  return {
+    resliced,
+    inSlice: new NearestVoxel(resliced, [uMm, vMm, APART_MM]),
+    depthMm: depthGauge(resliced, [uMm, vMm, acrossMm]),
+  };
+}
 
 /** Each piece's largest distance to the other mask within its slice or, where the slice holds none of it, in 3D. */
 function pieceDistancesMm({ view, error, pieces }: ErrorInView, other: Mask, { grid }: Situation): number[] {
-  const spacingMm = inViewOrder(grid.spacingMm, view);
-  const resliced = (reslicedOf(other)[view] ??= reslice(other, view));
-  const depthMm = depthGauge(resliced, spacingMm);
+  const { resliced, inSlice, depthMm } = (gaugesOf(other)[`${view} ${grid.spacingMm}`] ??= gaugesIn(view, other, grid));
   const whole = lazy(() => reslice(error, view));
-  return pieces.map(({ slice, pixels }) => {
-    const inSlice = slab(resliced, slice, slice);
-    return isEmpty(inSlice) ? depthMm(pixels, whole) : largestDistanceMm(pixels, new NearestVoxel(inSlice, spacingMm));
-  });
+  return pieces.map(({ slice, pixels }) =>
+    isEmpty(slab(resliced, slice, slice)) ? depthMm(pixels, whole) : largestDistanceMm(pixels, inSlice),
+  );
 }
 
 /** People stay in a view for as long as it serves. */

@@ -6,7 +6,7 @@ import type { MaskError } from '../measures/errors.js';
 import { referenceSurface } from '../measures/reference-surface.js';
 import { lastVoxel, type Box } from '../volume/box.js';
 import { perAxis, voxelAt, type SpacingMm } from '../volume/grid.js';
-import { difference } from '../volume/mask-algebra.js';
+import { stepDifference } from '../volume/mask-algebra.js';
 import { boundingBox, isEmpty, type Mask } from '../volume/mask.js';
 import { depthGauge, otherMask } from './depth.js';
 import { situationOf } from './labels.js';
@@ -36,7 +36,7 @@ export function errorDepths(situation: CaseSituation): (error: MaskError, floorM
   const longestStepMm = Math.max(...spacingMm);
   const toMask = memoized((mask: Mask) => new NearestVoxel(mask, spacingMm));
   const toReference = memoized((reference: Mask) => referenceSurface(reference, spacingMm).field.nearest);
-  const changeBetween = memoized((now: Mask) => memoized((then: Mask) => boundingBox(difference(then, now))));
+  const changeBetween = memoized((now: Mask) => memoized((then: Mask) => boundingBox(stepDifference(then, now))));
 
   /** No voxel of a speck is farther from its first than a chain of all of them. */
   function ofSpeck(error: MaskError, target: NearestVoxel, floorMm: number): number {

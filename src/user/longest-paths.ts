@@ -1,11 +1,6 @@
 import { UndirectedGraph } from 'graphology';
 import { bidirectional, singleSourceLength } from 'graphology-shortest-path';
 
-// A graph keeps neighbours as the keys of objects, and V8 lists keys that look like numbers several times slower.
-const nodeOf = (cell: number): string => `c${cell}`;
-const isCell = (node: string): boolean => node[0] === 'c';
-const cellOf = (node: string): number => Number(node.slice(1));
-
 /**
  * Splits cells, given in rising order, into paths of 8-neighbours: takes the longest shortest path of each connected
  * part, and repeats on what is left until every cell lies on one path.
@@ -14,7 +9,7 @@ export function longestPaths(cells: readonly number[], width: number): number[][
   const paths: number[][] = [];
   for (const left = new Set(cells); left.size > 0;) {
     for (const part of partsOf(left, width)) {
-      const path = chainOf(part) ?? longestPathThrough(graphOf(new Set(part.keys()), width), [...part.keys()][0]);
+      const path = chainOf(part) ?? longestPathThrough([...part.keys()], width);
       for (const drawn of path) left.delete(drawn);
       paths.push(path);
     }
@@ -35,7 +30,7 @@ function linksOf(cell: number, cells: ReadonlySet<number>, width: number): numbe
   return links;
 }
 
-const isDiagonalLink = (cell: number, down: number, side: number, cells: ReadonlySet<number>): boolean =>
+const isDiagonalLink = (cell: number, down: number, side: number, cells: Pick<Set<number>, 'has'>): boolean =>
   cells.has(cell + down + side) && !cells.has(cell + down) && !cells.has(cell + side);
 
 /** By their lowest cells. */
@@ -69,51 +64,60 @@ function chainOf(part: Part): number[] | null {
 }
 
 /**
- * A diagonal costs three straight steps, so that paths keep their corners. It is a chain of three edges through two
- * nodes that are no cells, which lets a breadth-first search stand in for Dijkstra's, and it is left out where the
- * way round the corner exists and would always win. Straight edges come first, and so win ties.
+ * A graph keeps neighbours as the keys of objects. V8 lists keys that look like numbers several times slower, and is
+ * quickest with keys that it has met before, so every graph names its nodes and edges alike: n0, n1 and so on.
  */
-function graphOf(cells: ReadonlySet<number>, width: number): UndirectedGraph {
+const NAMES: string[] = [];
+function nameOf(index: number): string {
+  while (NAMES.length <= index) NAMES.push(`n${NAMES.length}`);
+  return NAMES[index];
+}
+
+/**
+ * The first nodes are the cells, in rising order. A diagonal costs three straight steps, so that paths keep their
+ * corners. It is a chain of three edges through two further nodes, which lets a breadth-first search stand in for
+ * Dijkstra's, and it is left out where the way round the corner exists and would always win. Straight edges come first,
+ * and so win ties.
+ */
+function graphOf(cells: readonly number[], width: number): UndirectedGraph {
   const graph = new UndirectedGraph();
-  const link = (a: string, b: string): string => graph.addEdgeWithKey(`e${graph.size}`, a, b);
-  for (const cell of cells) graph.addNode(nodeOf(cell));
-  for (const cell of cells) {
-    for (const step of [1, width]) if (cells.has(cell + step)) link(nodeOf(cell), nodeOf(cell + step));
+  const addNode = (): string => graph.addNode(nameOf(graph.order));
+  const link = (a: string, b: string): string => graph.addEdgeWithKey(nameOf(graph.size), a, b);
+  const nodes = new Map(cells.map((cell) => [cell, addNode()]));
+  for (const [cell, node] of nodes) {
+    for (const step of [1, width]) {
+      const next = nodes.get(cell + step);
+      if (next) link(node, next);
+    }
   }
-  for (const cell of cells) {
+  for (const [cell, node] of nodes) {
     for (const side of [-1, 1]) {
-      if (!isDiagonalLink(cell, width, side, cells)) continue;
-      const first = graph.addNode(`d${graph.order}`);
-      const second = graph.addNode(`d${graph.order}`);
-      link(nodeOf(cell), first);
+      const next = nodes.get(cell + width + side);
+      if (!next || !isDiagonalLink(cell, width, side, nodes)) continue;
+      const [first, second] = [addNode(), addNode()];
+      link(node, first);
       link(first, second);
-      link(second, nodeOf(cell + width + side));
+      link(second, next);
     }
   }
   return graph;
 }
 
-type Lengths = Record<string, number>;
-
-/** Of cells that are equally far, the lowest. */
-function farthest(lengths: Lengths): { cell: number; length: number } {
-  let best = { cell: -1, length: -1 };
-  for (const node in lengths) {
-    if (!isCell(node)) continue;
-    const next = { cell: cellOf(node), length: lengths[node] };
-    if ((next.length - best.length || best.cell - next.cell) > 0) best = next;
-  }
-  return best;
-}
-
 /** Goes to the farthest cell until that gains nothing, which finds the longest path of any tree or plain ring. */
-function longestPathThrough(graph: UndirectedGraph, firstCell: number): number[] {
-  const farthestFrom = (cell: number): ReturnType<typeof farthest> => farthest(singleSourceLength(graph, nodeOf(cell)));
-  let start = farthestFrom(firstCell).cell;
-  let end = farthestFrom(start);
-  for (let next = farthestFrom(end.cell); next.length > end.length; next = farthestFrom(end.cell)) {
-    [start, end] = [end.cell, next];
+function longestPathThrough(cells: readonly number[], width: number): number[] {
+  const graph = graphOf(cells, width);
+  /** Of cells that are equally far, the lowest. Cells are given by their indices. */
+  function farthestFrom(from: number): { index: number; length: number } {
+    const lengths = singleSourceLength(graph, nameOf(from));
+    let index = 0;
+    for (let i = 1; i < cells.length; i++) if (lengths[nameOf(i)] > lengths[nameOf(index)]) index = i;
+    return { index, length: lengths[nameOf(index)] };
   }
-  const nodes = bidirectional(graph, nodeOf(Math.min(start, end.cell)), nodeOf(Math.max(start, end.cell))) ?? [];
-  return nodes.filter(isCell).map(cellOf);
+  let start = farthestFrom(0).index;
+  let end = farthestFrom(start);
+  for (let next = farthestFrom(end.index); next.length > end.length; next = farthestFrom(end.index)) {
+    [start, end] = [end.index, next];
+  }
+  const nodes = bidirectional(graph, nameOf(Math.min(start, end.index)), nameOf(Math.max(start, end.index))) ?? [];
+  return nodes.map((node) => Number(node.slice(1))).flatMap((index) => (index < cells.length ? cells[index] : []));
 }

@@ -1,5 +1,6 @@
 // Set operations on two masks of one grid. Each is one merge, O(runs of both).
-import { emptyMask, firstRunFrom, MaskBuilder, type Mask } from './mask.js';
+import { memoized } from '../base/collections.js';
+import { emptyMask, firstRunFrom, MaskBuilder, voxelCount, type Mask } from './mask.js';
 
 /** Room in which to collect a result before it is copied out. Fresh memory would cost more than the merge itself. */
 let scratch = new Int32Array(1024);
@@ -125,6 +126,22 @@ export function difference(a: Mask, b: Mask): Mask {
   return { size: a.size, runs: ownRuns(out.subarray(0, length + rest.length)) };
 }
 
+/** For each voxel of a mask in turn, 1 if it belongs to `part`, which lies within the mask. */
+export function membership(mask: Mask, part: Mask): Uint8Array {
+  const [p, q] = [mask.runs, part.runs];
+  const isMember = new Uint8Array(voxelCount(mask));
+  for (let i = 0, j = 0, before = 0; j < q.length; j += 2) {
+    for (; p[i + 1] <= q[j]; i += 2) before += p[i + 1] - p[i];
+    for (let offset = q[j]; offset < q[j + 1]; offset++) isMember[before + offset - p[i]] = 1;
+  }
+  return isMember;
+}
+
+const differencesTo = memoized((after: Mask) => memoized((before: Mask) => difference(before, after)));
+
+/** The same as `difference`, but kept while both masks are. Several parts of a step ask for that of its two masks. */
+export const stepDifference = (before: Mask, after: Mask): Mask => differencesTo(after)(before);
+
 /** So many runs tell whether a large mask has changed all over. */
 const SAMPLED_RUNS = 64;
 
@@ -138,6 +155,6 @@ export function smallChange(before: Mask, after: Mask, mostShare: number): Mask 
     if (before.runs[j] !== runs[i] || before.runs[j + 1] !== runs[i + 1]) changed++;
   }
   if (changed > 2 * mostShare * SAMPLED_RUNS) return null;
-  const change = difference(before, after);
+  const change = stepDifference(before, after);
   return change.runs.length > mostShare * runs.length ? null : change;
 }

@@ -1,6 +1,6 @@
 // Ragged masks that are kept for long, as one bit a voxel. The runs of noise take sixteen times as much.
 import { voxelsIn, type GridSize } from './grid.js';
-import { difference, smallChange } from './mask-algebra.js';
+import { smallChange, stepDifference } from './mask-algebra.js';
 import type { Mask } from './mask.js';
 
 /** A mask with fewer runs is never packed, so that masks on small grids stay plain data. */
@@ -45,7 +45,7 @@ export const packedIfRagged = (mask: Mask): Mask => (bitsOf(mask) || !isRagged(m
 
 /** The voxels in which two masks differ. Where a ragged mask has changed all over, their runs are never made. */
 export function packedDifference(before: Mask, after: Mask): Mask {
-  const change = isRagged(after) ? smallChange(before, after, 0.25) : difference(before, after);
+  const change = isRagged(after) ? smallChange(before, after, 0.25) : stepDifference(before, after);
   return change ? packedIfRagged(change) : packedOdd(before, after);
 }
 
@@ -62,7 +62,7 @@ function flipWithinWords(ends: Int32Array, words: Int32Array): void {
   for (let i = 0; i < ends.length; i++) words[ends[i] >> 5] ^= -1 << ends[i];
 }
 
-function runsOfBits(bits: Uint8Array, size: GridSize): Int32Array {
+export function runsOfBits(bits: Uint8Array, size: GridSize): Int32Array {
   const runs = new Int32Array(findRuns(bits, size, null));
   findRuns(bits, size, runs);
   return runs;
