@@ -27,7 +27,7 @@ export function huntText({ settings: { margins }, edits, harmful, finds }: Hunte
     [`${number}: ${replay}`, ...(failure?.split('\n') ?? [])].join('\n   '),
   );
   return [
-    `The hunt made ${counted(edits, 'edit')}. On ${counted(harmful, 'error')}, one of them ${harm}. The worst:`,
+    `The hunt made ${counted(edits, 'edit')}. On ${counted(harmful, 'error')}, an edit ${harm}. The worst:`,
     textTable(['find', 'editor', 'case', 'input', 'step', 'jaccard', 'hausdorff'], finds.map(rowOf), 4),
     unrepeated &&
       '?: harmless in a fresh session. The editor remembers inputs that were undone, or does not repeat exactly.',

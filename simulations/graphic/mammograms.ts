@@ -3,8 +3,8 @@ import { range } from '../../src/base/collections.js';
 import type { Random } from '../../src/base/random.js';
 import { components } from '../../src/kernels/components.js';
 import { fromDense } from '../../src/volume/dense.js';
-import { unionOf } from '../../src/formats/label-map.js';
 import { plainGrid } from '../../src/volume/grid.js';
+import { unionOfAll } from '../../src/volume/label-masks.js';
 import { emptyMask, type Mask } from '../../src/volume/mask.js';
 
 const SIDE = 256;
@@ -49,9 +49,9 @@ export function mammogram(random: Random): { pixels: Pixels; mass: Mask } {
 }
 
 const withoutSpecks = (mask: Mask, leastPixels: number): Mask =>
-  unionOf(
+  unionOfAll(
     components(mask).filter(({ voxels }) => voxels >= leastPixels),
-    GRID,
+    GRID.size,
   );
 
 /** The brightest 4% of the image, which is a threshold after histogram equalisation. */

@@ -23,12 +23,10 @@ const USUAL_LABELS = 500;
 /** More labels than this may be probabilities that were saved as whole numbers, such as 0 to 255. */
 const FEW_LABELS = 32;
 
-export const unionOf = (masks: readonly Mask[], grid: Grid): Mask => unionOfAll(masks, grid.size);
-
 export const foregroundOf = memoized(({ grid, segments }: LabelMap): Mask =>
-  unionOf(
+  unionOfAll(
     segments.map(({ mask }) => mask),
-    grid,
+    grid.size,
   ),
 );
 
@@ -147,7 +145,7 @@ async function readProbabilities(volume: VoxelFile, threshold: number, warn: War
   const isNamed = layers.length > 1 && layers.every((_, i) => segmentNames.some(({ layer }) => layer === i));
   const segments = isNamed
     ? segmentNames.map(({ name, label, layer }) => ({ name, label, mask: layers[layer] ?? emptyMask(grid.size) }))
-    : [{ label: 1, mask: unionOf(layers, grid) }];
+    : [{ label: 1, mask: unionOfAll(layers, grid.size) }];
   if (isNamed) notes.corrected('named-probabilities');
   warnOfEmptied(file, segments, threshold, warn);
   return { file, grid, notes, segments, thresholded: !isNamed };
