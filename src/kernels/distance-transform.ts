@@ -47,8 +47,8 @@ function transformAlong(axis: Axis, squared: Float64Array, size: GridSize, spaci
         heights[count] = squared[first + i * stride];
         if (heights[count] !== Infinity) apexes[count++] = i;
       }
-      envelope.set(apexes, 0, heights, 0, count);
-      envelope.write(0, length, squared, first, stride);
+      envelope.set(apexes, heights, count);
+      envelope.write(length, squared, first, stride);
     }
   }
 }

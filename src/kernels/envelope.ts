@@ -12,8 +12,6 @@ export class Envelope {
   /** Each parabola's value at voxel 0, in squared voxels. The envelope is the lower hull of these over the apexes. */
   private readonly lifted: Float64Array;
   private top = -1;
-  /** The parabola that was lowest at the latest voxel. */
-  private lowest = 0;
 
   constructor(
     mostParabolas: number,
@@ -24,14 +22,14 @@ export class Envelope {
     this.lifted = new Float64Array(mostParabolas);
   }
 
-  /** Takes `count` parabolas, whose apexes rise from `apexes[first]`, and whose finite heights start at `heights[at]`. */
-  set(apexes: Int32Array, first: number, heights: Float64Array, at: number, count: number): void {
+  /** Takes the first `count` parabolas. Their apexes rise, and their heights are finite. */
+  set(apexes: Int32Array, heights: Float64Array, count: number): void {
     const { apex, height, lifted } = this;
     const perMm2 = 1 / (this.spacingMm * this.spacingMm);
     let top = -1;
     for (let i = 0; i < count; i++) {
-      const place = apexes[first + i];
-      const value = heights[at + i];
+      const place = apexes[i];
+      const value = heights[i];
       const lift = value * perMm2 + place * place;
       for (; top > 0; top--) {
         const left = apex[top - 1];
@@ -44,24 +42,20 @@ export class Envelope {
     }
     height[top + 1] = Infinity;
     this.top = top;
-    this.lowest = 0;
   }
 
-  /**
-   * Writes its values at the voxels from `first` up to `end`, starting at `out[at]`; without a parabola, nothing. A
-   * further call has to begin at a later voxel.
-   */
-  write(first: number, end: number, out: Float64Array, at: number, stride: number): void {
+  /** Writes its values at the first `length` voxels, starting at `out[at]`; without a parabola, nothing. */
+  write(length: number, out: Float64Array, at: number, stride: number): void {
     const { apex, height, spacingMm } = this;
     if (this.top < 0) return;
     // The next parabola gains at least twice this at each voxel, so once it is this near, the last is done with.
     const nearMm2 = 0.5 * spacingMm * spacingMm;
-    let k = this.lowest;
+    let k = 0;
     let ownApex = apex[k];
     let ownHeight = height[k];
     let nextApex = apex[k + 1];
     let nextHeight = height[k + 1];
-    for (let i = first; i < end; i++, at += stride) {
+    for (let i = 0; i < length; i++, at += stride) {
       let own = square((i - ownApex) * spacingMm) + ownHeight;
       let least = own;
       for (let next; (next = square((i - nextApex) * spacingMm) + nextHeight) <= own + nearMm2; own = next) {
@@ -73,7 +67,6 @@ export class Envelope {
       }
       out[at] = least;
     }
-    this.lowest = k;
   }
 }
 
