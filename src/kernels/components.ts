@@ -1,6 +1,6 @@
 import { lazy } from '../base/collections.js';
-import { ownRuns, scratchRuns } from '../volume/mask-algebra.js';
 import { firstRunFrom, type Mask } from '../volume/mask.js';
+import { ownRuns, scratchRuns } from '../volume/scratch-runs.js';
 import type { View } from '../volume/view.js';
 import { interior, type Reach } from './boundary.js';
 import { putResliced } from './reslice.js';

@@ -1,7 +1,8 @@
 import { collectGarbage } from '../base/collect-garbage.js';
 import { chosenRuns, labelRuns } from '../kernels/components.js';
-import { difference, intersect, smallChange, subtract } from '../volume/mask-algebra.js';
+import { difference, intersect, subtract } from '../volume/mask-algebra.js';
 import { emptyMask, firstRunFrom, isEmpty, type Mask } from '../volume/mask.js';
+import { smallChange } from '../volume/step-change.js';
 import { errorsOfLabels, type MaskError } from './errors.js';
 
 /** After a change of more runs than this share of the wrong voxels' runs, all errors are found afresh. */

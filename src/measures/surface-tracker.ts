@@ -3,8 +3,9 @@
 import { boundary } from '../kernels/boundary.js';
 import { growBox } from '../volume/box.js';
 import type { SpacingMm } from '../volume/grid.js';
-import { difference, membership, smallChange, subtract, union } from '../volume/mask-algebra.js';
+import { difference, membership, subtract, union } from '../volume/mask-algebra.js';
 import { boundingBox, emptyMask, isEmpty, rowsThrough, voxelCount, type Mask } from '../volume/mask.js';
+import { smallChange } from '../volume/step-change.js';
 import { BackwardDistances } from './backward-distances.js';
 import { Digest } from './digest.js';
 import { Distances, surfaceFigures, type SurfaceFigures } from './distances.js';

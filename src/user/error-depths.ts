@@ -6,8 +6,8 @@ import type { MaskError } from '../measures/errors.js';
 import { referenceSurface } from '../measures/reference-surface.js';
 import { lastVoxel, type Box } from '../volume/box.js';
 import { perAxis, voxelAt, type SpacingMm } from '../volume/grid.js';
-import { stepDifference } from '../volume/mask-algebra.js';
 import { boundingBox, isEmpty, type Mask } from '../volume/mask.js';
+import { stepDifference } from '../volume/step-change.js';
 import { depthGauge, otherMask } from './depth.js';
 import { situationOf } from './labels.js';
 

@@ -1,21 +1,6 @@
 // Set operations on two masks of one grid. Each is one merge, O(runs of both).
-import { memoized } from '../base/collections.js';
 import { emptyMask, firstRunFrom, MaskBuilder, voxelCount, type Mask } from './mask.js';
-
-/** Room in which to collect a result before it is copied out. Fresh memory would cost more than the merge itself. */
-let scratch = new Int32Array(1024);
-/** Longer results get room of their own, which is not held for ever. */
-const MOST_SCRATCH = 2 ** 20;
-
-export function scratchRuns(length: number): Int32Array {
-  if (length > MOST_SCRATCH) return new Int32Array(length);
-  if (scratch.length < length) scratch = new Int32Array(length + (length >> 2));
-  return scratch;
-}
-
-/** Runs that do not keep a much larger buffer alive, and that `scratchRuns` will not overwrite. */
-export const ownRuns = (runs: Int32Array): Int32Array =>
-  runs.buffer !== scratch.buffer && runs.byteLength > 0.8 * runs.buffer.byteLength ? runs : runs.slice();
+import { ownRuns, scratchRuns } from './scratch-runs.js';
 
 export function union(a: Mask, b: Mask): Mask {
   const [p, q] = [a.runs, b.runs];
@@ -135,26 +120,4 @@ export function membership(mask: Mask, part: Mask): Uint8Array {
     for (let offset = q[j]; offset < q[j + 1]; offset++) isMember[before + offset - p[i]] = 1;
   }
   return isMember;
-}
-
-const differencesTo = memoized((after: Mask) => memoized((before: Mask) => difference(before, after)));
-
-/** The same as `difference`, but kept while both masks are. Several parts of a step ask for that of its two masks. */
-export const stepDifference = (before: Mask, after: Mask): Mask => differencesTo(after)(before);
-
-/** So many runs tell whether a large mask has changed all over. */
-const SAMPLED_RUNS = 64;
-
-/** The difference between two masks, or null where it has more runs than a share of those of `after`. */
-export function smallChange(before: Mask, after: Mask, mostShare: number): Mask | null {
-  const { runs } = after;
-  let changed = 0;
-  for (let sample = 0; sample < SAMPLED_RUNS && runs.length > 100 * SAMPLED_RUNS; sample++) {
-    const i = 2 * Math.floor(((sample + 0.5) * runs.length) / 2 / SAMPLED_RUNS);
-    const j = firstRunFrom(before, runs[i]);
-    if (before.runs[j] !== runs[i] || before.runs[j + 1] !== runs[i + 1]) changed++;
-  }
-  if (changed > 2 * mostShare * SAMPLED_RUNS) return null;
-  const change = stepDifference(before, after);
-  return change.runs.length > mostShare * runs.length ? null : change;
 }

@@ -1,7 +1,7 @@
 // Ragged masks that are kept for long, as one bit a voxel. The runs of noise take sixteen times as much.
 import { voxelsIn, type GridSize } from './grid.js';
-import { smallChange, stepDifference } from './mask-algebra.js';
 import type { Mask } from './mask.js';
+import { smallChange, stepDifference } from './step-change.js';
 
 /** A mask with fewer runs is never packed, so that masks on small grids stay plain data. */
 const FEWEST_RUNS = 2 ** 15;
