@@ -50,6 +50,7 @@ export function pack(value: unknown): Uint8Array[] {
   const arrays: Uint8Array[] = [];
   const json = JSON.stringify(value, (_, item: unknown) => {
     const bits = bitsOf(item as Mask);
+    // Bits that were read from a file may be a Buffer, which JSON would turn into a list.
     if (bits) return { $bits: new Uint8Array(bits), size: (item as Mask).size };
     if (!ArrayBuffer.isView(item)) return item;
     const array = item as TypedArray;

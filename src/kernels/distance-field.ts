@@ -24,7 +24,7 @@ const THRESHOLDS: FieldThresholds = { partVoxels: 2 ** 18, rowsPerVoxel: 5, rows
 const SAMPLES = 8;
 /** A search is given up once it has used this share more of its rows than it has done of its voxels. */
 const HEAD_START = 0.15;
-/** The kernels hold indices as 32-bit floats, which are exact up to here. */
+/** The kernels hold indices, and the points midway between two, as 32-bit floats. Up to here those are exact. */
 const LONGEST_SIDE = 2 ** 22;
 
 /** Receives the squared distances in mm² from some voxels, x fastest. The array is used again. */
@@ -58,12 +58,14 @@ export class DistanceField {
     }
   }
 
+  /** Measures with a kernel, to one part of the target after another. */
   private narrow(from: Part, targets: readonly Part[], out: Float64Array): void {
     const { start, size } = boundingBox(from) ?? wholeBox(from.size);
     const [spacingX, spacingY, spacingZ] = this.spacingMm;
     const isDense = from.voxels > this.thresholds.denseShare * voxelsIn(size);
     for (const target of targets) {
       inWorkspace(({ reserve, setSpacing, measureByBox, measureByVoxels }) => {
+        // `measureByBox` writes up to three values past the last.
         const at = reserve(from.voxels + 3, 8);
         setSpacing(spacingX, spacingY, spacingZ);
         if (isDense) measureByBox(putMask(from), putMask(target), at, start[0], start[1], size[0], size[1]);
@@ -85,6 +87,7 @@ export class DistanceField {
     }
     let before = nearest.rowsSearched;
     for (let sample = 1; sample <= SAMPLES && voxels > 4 * SAMPLES; sample++) {
+      // Steps of the golden ratio do not fall in with a pattern in the mask.
       const [x, y, z] = voxelAt(runs[2 * Math.floor((((sample * 0.618) % 1) * runs.length) / 2)], size);
       nearest.squaredFrom(x, y, z);
       if (((nearest.rowsSearched - before) * voxels) / SAMPLES > mostRows) return false;

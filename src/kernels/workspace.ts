@@ -5,7 +5,7 @@ import { InputError } from '../base/input-error.js';
 import { packageFile } from '../base/package.js';
 import type { Mask } from '../volume/mask.js';
 
-/** A byte in the kernels' memory. Those past 2 GB are negative. */
+/** The place of a byte in the kernels' memory. JavaScript sees those past 2 GB as negative. */
 export type Address = number;
 
 /** What assembly/index.ts exports. */
@@ -66,7 +66,7 @@ export function inWorkspace<Result>(use: (kernels: Kernels) => Result): Result {
   }
 }
 
-/** These views hold only until the next kernel is called, since the memory may grow. */
+/** This view and the next hold only until a kernel is called, since the memory may then grow. */
 export const intsAt = (at: Address, length: number): Int32Array =>
   new Int32Array(loaded().memory.buffer, at >>> 0, length);
 export const doublesAt = (at: Address, length: number): Float64Array =>

@@ -34,7 +34,7 @@ export class ErrorTracker {
   }
 
   /** For a mask that has changed all over: frees the last errors before the next are found, if they are many. */
-  makeRoom(): void {
+  forgetIfMany(): void {
     if (this.owners.length <= MANY_RUNS) return;
     [this.wrong, this.owners, this.errors] = [undefined, new Int32Array(0), []];
     collectGarbage();
@@ -105,7 +105,7 @@ export function errorFinder(reference: Mask, label?: number, largeShare = LARGE_
     const change = latest && smallChange(latest, mask, largeShare);
     latest = mask;
     if (change) return missing.flip(intersect(change, reference)).concat(excess.flip(subtract(change, reference)));
-    for (const tracker of [missing, excess]) tracker.makeRoom();
+    for (const tracker of [missing, excess]) tracker.forgetIfMany();
     return missing.follow(subtract(reference, mask)).concat(excess.follow(subtract(mask, reference)));
   };
 }

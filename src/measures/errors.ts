@@ -20,7 +20,7 @@ interface ErrorTable extends RunLabels, Pick<MaskError, 'intent' | 'label' | 'si
 
 /** A row of the table. A speckled mask has millions of errors, so each works out only what it is asked for. */
 class TabledError implements MaskError {
-  private ownRuns: Int32Array | null = null;
+  private knownRuns: Int32Array | null = null;
 
   constructor(
     private readonly table: ErrorTable,
@@ -46,7 +46,7 @@ class TabledError implements MaskError {
     return this.table.boundaryVoxels()[this.index];
   }
   get runs(): Int32Array {
-    return (this.ownRuns ??= this.table.runsOf(this.index));
+    return (this.knownRuns ??= this.table.runsOf(this.index));
   }
 }
 

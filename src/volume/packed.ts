@@ -6,6 +6,9 @@ import { smallChange, stepDifference } from './step-change.js';
 /** A mask with fewer runs is never packed, so that masks on small grids stay plain data. */
 const FEWEST_RUNS = 2 ** 15;
 
+/** A ragged mask has changed all over if the change has more runs than this share of its own. */
+const LARGE_SHARE = 0.25;
+
 const bitsOfMasks = new WeakMap<Mask, Uint8Array>();
 
 /** A packed mask's voxels, x fastest and the lowest bit of a byte first. Undefined for any other mask. */
@@ -45,7 +48,7 @@ export const packedIfRagged = (mask: Mask): Mask => (bitsOf(mask) || !isRagged(m
 
 /** The voxels in which two masks differ. Where a ragged mask has changed all over, their runs are never made. */
 export function packedDifference(before: Mask, after: Mask): Mask {
-  const change = isRagged(after) ? smallChange(before, after, 0.25) : stepDifference(before, after);
+  const change = isRagged(after) ? smallChange(before, after, LARGE_SHARE) : stepDifference(before, after);
   return change ? packedIfRagged(change) : packedOdd(before, after);
 }
 

@@ -1,6 +1,7 @@
 // A row of a mask as one bit a voxel, in words of 64.
 import { Ints, reserveZeros } from './workspace';
 
+/** The same as `Ints`, for 64-bit words. */
 @unmanaged
 @final
 export class Words {
@@ -45,7 +46,7 @@ export function flipEnds(runs: Ints, first: i32, end: i32, rowStart: i32, nx: i3
   return i;
 }
 
-/** Where each set bit stands for an end of a run, the bits within the runs. `before` is the result for the last word. */
+/** Turns a word with a bit at each end of a run into the runs' voxels. `before` is the result for the word before. */
 export function betweenEnds(ends: i64, before: i64): i64 {
   let bits = ends ^ (ends << 1);
   bits ^= bits << 2;

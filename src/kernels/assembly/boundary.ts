@@ -12,6 +12,7 @@ class BitSlice {
   spansLength: i32 = 0;
   /** The index of the mask's first run after this slice. */
   end: i32 = 0;
+  /** The entries that the slice's runs take. */
   runsLength: i32 = 0;
 }
 
@@ -53,10 +54,11 @@ function loadSlice(slice: BitSlice, mask: Mask, z: i32, first: i32): void {
   slice.end = end;
 }
 
-/** Adds the runs of slice `z` to `out`. `flip` is all ones for the boundary, and zero for the interior. */
-function erodeSlice(own: BitSlice, below: Words, above: Words, z: i32, flip: i64, out: Mask): void {
+/** Adds the runs of slice `z` to `out`. `invert` is all ones for the boundary, and zero for the interior. */
+function erodeSlice(own: BitSlice, below: Words, above: Words, z: i32, invert: i64, out: Mask): void {
   const nx = out.nx;
   const width = wordsPerRow(nx);
+  // An axis of length 1 has no neighbours: there a row stands in for those beside it, and the test along x passes.
   const toRow = out.ny > 1 ? width : 0;
   const withoutX: i64 = nx > 1 ? 0 : -1;
   const words = own.words;
@@ -70,7 +72,7 @@ function erodeSlice(own: BitSlice, below: Words, above: Words, z: i32, flip: i64
       const at = width * y + word;
       const bits = words[at];
       const alongX = (((bits << 1) | (words[at - 1] >>> 63)) & ((bits >>> 1) | (words[at + 1] << 63))) | withoutX;
-      const wanted = bits & ((alongX & words[at - toRow] & words[at + toRow] & below[at] & above[at]) ^ flip);
+      const wanted = bits & ((alongX & words[at - toRow] & words[at + toRow] & below[at] & above[at]) ^ invert);
       const offset = 64 * word + nx * (y + out.ny * z);
       for (let ends = wanted ^ ((wanted << 1) | before); ends !== 0; ends &= ends - 1) {
         runs[length++] = offset + i32(ctz(ends));

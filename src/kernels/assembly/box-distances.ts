@@ -16,7 +16,10 @@ let origin = i32x4.splat(0);
 let rowBytes: usize = 0;
 let sliceBytes: usize = 0;
 
-/** Writes the squared distance in mm² from each voxel of `from` to the target, and up to three more values after them. */
+/**
+ * Writes the squared distance in mm² from each voxel of `from` to the target, and up to three more values after them.
+ * Neither mask is empty. The last four arguments are the bounding box of `from` along x and y.
+ */
 export function measureByBox(from: Mask, target: Mask, out: usize, x: i32, y: i32, width: i32, height: i32): void {
   const z = from.sliceOf(from.runs[0]);
   const depth = from.sliceOf(from.runs[from.length - 2]) - z + 1;
@@ -76,7 +79,7 @@ function halve(low: v128, high: v128, wider: Candidates): void {
   releaseTo(top);
 }
 
-function pair(first: i32): v128 {
+function thisAndNext(first: i32): v128 {
   return f64x2(f64(first), f64(first + 1));
 }
 
@@ -86,7 +89,7 @@ function tableAlong(coordinates: usize, candidates: i32, first: i32, count: i32,
   const scale = f64x2.splat(spacing);
   for (let candidate = 0; candidate < candidates; candidate++) {
     const own = f64x2.splat(f64(load<f32>(coordinates + 4 * candidate)));
-    let voxels = pair(first);
+    let voxels = thisAndNext(first);
     for (let at = out + 8 * candidate * count, end = at + 8 * count; at < end; at += 16) {
       v128.store(at, squaredMm2(voxels, own, scale));
       voxels = f64x2.add(voxels, f64x2.splat(2));

@@ -28,10 +28,11 @@ export function cornerForest(mask: Mask): Ints {
 export function numberTrees(mask: Mask, parent: Ints): i32 {
   let count = 0;
   for (let run = 0, runs = mask.length >> 1; run < runs; run++) {
-    const above = parent[run];
+    // Without a branch: a root reads its own new number back, and any other run that of its parent, which came earlier.
+    const own = parent[run];
     parent[run] = count;
-    parent[run] = parent[above];
-    count += i32(above === run);
+    parent[run] = parent[own];
+    count += i32(own === run);
   }
   return count;
 }

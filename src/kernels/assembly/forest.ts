@@ -58,6 +58,7 @@ export function joinSlices(runs: Ints, below: i32, first: i32, end: i32, area: i
     j += 2 * i32(otherStop <= stop);
   }
   for (let pair = 0; pair < length; pair += 2) {
+    // Most roots are this near, and fixed steps towards them spare the loop's branch.
     const a = rootOf(parent, parent[parent[pairs[pair]]]);
     const b = rootOf(parent, parent[parent[parent[pairs[pair + 1]]]]);
     parent[max(a, b)] = min(a, b);

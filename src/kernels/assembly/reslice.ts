@@ -47,7 +47,10 @@ export function coronal(mask: Mask): Mask {
   return out;
 }
 
-/** Handles the faces before a row. `ends` has a bit for each end of a run in that row or the one before, and is cleared. */
+/**
+ * Sorts the voxels in which a row differs from the one before: at each, a run along y begins or ends. `ends` has the
+ * ends of both rows' runs flipped into it, and is cleared.
+ */
 function sortFacesOfRow(mask: Mask, ends: Words, row: i32, next: Ints, out: Ints | null): void {
   const rows = mask.ny * mask.nz;
   let differing: i64 = 0;

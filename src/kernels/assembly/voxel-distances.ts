@@ -8,13 +8,15 @@ import { releaseTo, reserve, stackTop } from './workspace';
 /** A voxel takes four integers: x, y, z, and the address of its result. */
 const VOXEL_BYTES: usize = 16;
 
+/** Halving stops at this many voxels, or this many candidates. */
 const FEW_VOXELS: usize = 16;
 const FEW_CANDIDATES = 16;
 
-/** Writes the squared distance in mm² from each voxel of `from` to the target. */
+/** Writes the squared distance in mm² from each voxel of `from` to the target. Neither mask is empty. */
 export function measureByVoxels(from: Mask, target: Mask, out: usize): void {
   const first = reserve(voxelsOfRuns(from.runs, 0, from.length), i32(VOXEL_BYTES));
   let end = first;
+  // A result takes half the bytes of a listed voxel.
   for (let i = 0; i < from.length; i = from.sliceEnd(i)) {
     end = listVoxels(from, i, from.sliceEnd(i), end, out + ((end - first) >> 1));
   }
