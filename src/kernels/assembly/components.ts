@@ -29,10 +29,10 @@ export function numberTrees(mask: Mask, parent: Ints): i32 {
   let count = 0;
   for (let run = 0, runs = mask.length >> 1; run < runs; run++) {
     // Without a branch: a root reads its own new number back, and any other run that of its parent, which came earlier.
-    const own = parent[run];
+    const former = parent[run];
     parent[run] = count;
-    parent[run] = parent[own];
-    count += i32(own === run);
+    parent[run] = parent[former];
+    count += i32(former === run);
   }
   return count;
 }
