@@ -114,7 +114,8 @@ describe.skipIf(!hasProgram('redis-server'))('a real server', () => {
     await expect(running).rejects.toThrow(/has no memory left.*maxmemory/);
     release();
     await until(() => warnings.some((message) => message.includes('has no memory left')));
-    const refusal = segsim(['worker', '--queue', queue, '--editor', 'slice-only'], { cwd });
+    // Without `--idle`, a worker that wrongly starts would block the test for ever.
+    const refusal = segsim(['worker', '--queue', queue, '--editor', 'slice-only', '--idle', '1'], { cwd });
     expectRefusal(refusal, 'has no memory left');
     expect(refusal.stderr).not.toContain('Ready');
   });
