@@ -1,4 +1,4 @@
-// The clicks and scribbles of the user `human`, in the figures that are known for people. docs/people.md has the method.
+// The clicks and scribbles of the user `human`, in the figures that are known for people. docs/evidence.md has the method.
 // node dist/bench/human.js DATA, where DATA/predicted holds a folder for each case, and DATA/scribbles medscribble.npz.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

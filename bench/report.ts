@@ -1,4 +1,4 @@
-// A report's size, and how soon it shows in Chromium. docs/report.md has the method and the figures.
+// A report's size, and how soon it shows in Chromium. docs/evidence.md has the method and the figures.
 // node dist/bench/report.js RUN [CASES]
 // With CASES, the run's cases are repeated under other names until there are that many.
 import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// segsim's speed beside a SciPy peer, with the target for each kind of work. docs/speed.md has the method and figures.
+// segsim's speed beside a SciPy peer, with the target for each kind of work. docs/evidence.md has the method and figures.
 // node dist/bench/speed.js DATA [PART…]
 // DATA holds the folders fullsize and cases of docs/data.md. SEGSIM_PEER_PYTHON names a Python with SciPy, SimpleITK
 // and edt, and SEGSIM_PYTHON one with NumPy.
@@ -9,7 +9,7 @@ import type { Case } from '../src/cases/case.js';
 import { loadCase } from '../src/cases/load.js';
 import { pythonStepMs } from './hosting.js';
 import { listingCosts } from './many-labels.js';
-import { coreRow, interruptionRow } from './speed/commands.js';
+import { coreRows, interruptionRow } from './speed/commands.js';
 import { KINDS, movingRows, raggedRows } from './speed/redrawn.js';
 import { factorText, msText, type Row } from './speed/row.js';
 import { tidyRows } from './speed/tidy.js';
@@ -44,7 +44,7 @@ const PARTS: Record<string, () => Iterable<Row> | Promise<Row[]>> = {
   hosting: async () => [
     ['hosting a Python editor, median step', msText(await pythonStepMs(await caseIn(nodule))), '', '', '10 ms'],
   ],
-  cores: () => [coreRow(join(data, 'cases'))],
+  cores: () => coreRows(join(data, 'cases')),
   interruption: async () => [await interruptionRow()],
 };
 

@@ -37,16 +37,20 @@ export interface CommandCost {
   readonly stepsMs: number[];
 }
 
-/** `segsim run` on one case's files or on a suite. */
-export function runCommand(input: CaseFiles | string, flags: readonly string[], jobs = 1): CommandCost {
+/** `segsim run` on one case's files or on a suite. `launcher` is a command that starts Node, such as `taskset`. */
+export function runCommand(
+  input: CaseFiles | string,
+  flags: readonly string[],
+  jobs = 1,
+  launcher: readonly string[] = [],
+): CommandCost {
   const cases = typeof input === 'string' ? [input] : ['--reference', input.reference, '--initial', input.initial];
   return inScratch((folder) => {
     const [out, start] = [join(folder, 'run'), performance.now()];
     const watcher = new URL('./peak-memory.js', import.meta.url).href;
     const command = ['--import', watcher, packageFile('dist/src/cli/main.js'), 'run', ...cases, ...flags];
-    const { status, stderr } = spawnSync(process.execPath, [...command, '--jobs', String(jobs), '--out', out], {
-      encoding: 'utf8',
-    });
+    const [program, ...args] = [...launcher, process.execPath, ...command, '--jobs', String(jobs), '--out', out];
+    const { status, stderr } = spawnSync(program, args, { encoding: 'utf8' });
     const seconds = (performance.now() - start) / 1000;
     if (status !== 0) throw new Error(stderr);
     const timesMs = [...openRun(out).trials()].map(({ steps }) => steps.map((step) => step.simulatorMs));

@@ -1,4 +1,4 @@
-// What each user gains in five steps with a fitting built-in editor. docs/users.md has the method.
+// What each user gains in five steps with a fitting built-in editor. docs/evidence.md has the method.
 // node dist/bench/users.js CASES_FOLDER [USER…]
 import randomWalker from '../editors/random-walker.js';
 import variational from '../editors/variational.js';

@@ -1,4 +1,4 @@
-// How many planted faults `hunt` finds, beside as many edits by `unsteady` with fresh seeds. docs/hunt.md has the method.
+// How many planted faults `hunt` finds, beside as many edits by `unsteady` with fresh seeds. docs/evidence.md has the method.
 // node dist/bench/hunt/run.js CASES_FOLDER [BUDGET] [SEED]
 import { textTable } from '../../src/base/text-table.js';
 import type { Case } from '../../src/cases/case.js';

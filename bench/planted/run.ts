@@ -1,4 +1,4 @@
-// How often the gate fails a planted fault, and how often a harmless change. docs/gate.md has the method.
+// How often the gate fails a planted fault, and how often a harmless change. docs/evidence.md has the method.
 // node dist/bench/planted/run.js CASES CACHE [--editor variational] [--half held-out] [--users volume,distance]
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';

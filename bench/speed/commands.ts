@@ -12,7 +12,7 @@ import { redrawing, writeRedrawing } from './redrawn.js';
 import { msText, timeRow, type Row } from './row.js';
 
 /** `folder` has a folder for each case. */
-export const coreRow = (folder: string): Row =>
+export const coreRows = (folder: string): Row[] =>
   inScratch((scratch) => {
     const cases = readdirSync(folder).flatMap((name) => {
       const [files, image] = [filesIn(join(folder, name)), resolve(folder, name, 'image.nii.gz')];
@@ -21,7 +21,13 @@ export const coreRow = (folder: string): Row =>
     const suite = join(scratch, 'suite.yaml');
     writeFileSync(suite, JSON.stringify({ cases, editors: ['variational'], users: ['volume', 'distance'] }));
     const [oneMs, twoMs] = [1, 2].map((jobs) => 1000 * runCommand(suite, [], jobs).seconds);
-    return timeRow(`${2 * cases.length} trials on two cores, beside --jobs 1`, twoMs, oneMs, '1.6×');
+    // With one job, Node still compiles and collects garbage on the second core, unless it is kept off it.
+    const pinnedMs = 1000 * runCommand(suite, [], 1, ['taskset', '--cpu-list', '0']).seconds;
+    const work = `${2 * cases.length} trials on two cores`;
+    return [
+      timeRow(`${work}, beside --jobs 1`, twoMs, oneMs, '1.6×'),
+      timeRow(`${work}, beside one core`, twoMs, pinnedMs),
+    ];
   });
 
 /** The longest wait from Ctrl-C to the end of a run on noise, of several moments in it. */

@@ -1,4 +1,4 @@
-// How often the gate fails a version that is equally good, better or worse. docs/gate-reference.md has the method.
+// How often the gate fails a version that is equally good, better or worse. docs/evidence.md has the method.
 // node dist/bench/versions/run.js DATA CACHE [--half held-out] [--sizes 8,18,36] [--editors erratic,network]
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
