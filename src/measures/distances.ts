@@ -77,6 +77,18 @@ export class Distances {
     return new Distances(squaredMm2, times);
   }
 
+  /** The same bits as `pooledWith(other).sumOf(inMm)`, without making that list. */
+  pooledTotalMm(other: Distances): number {
+    const [a, b] = [this.squaredMm2, other.squaredMm2];
+    let total = 0;
+    for (let i = 0, j = 0; j <= b.length; j++) {
+      const otherMm = j < b.length ? Math.sqrt(b[j]) : Infinity;
+      for (let mm; i < a.length && (mm = Math.sqrt(a[i])) <= otherMm; i++) total += mm * this.times[i];
+      if (j < b.length) total += otherMm * other.times[j];
+    }
+    return total;
+  }
+
   /** This list with the counts of `change` added, some of which may be negative. */
   changedBy(change: Distances): Distances {
     const [a, b] = [this.squaredMm2, change.squaredMm2];
@@ -100,11 +112,11 @@ export class Distances {
 export const inMm = (mm: number): number => mm;
 
 export function surfaceFigures(forward: Distances, backward: Distances, nearMm: number): SurfaceFigures {
-  const pooled = forward.pooledWith(backward);
+  const count = forward.count + backward.count;
   return {
-    largestMm: pooled.largest,
-    meanMm: pooled.meanOf(inMm),
-    nearShare: pooled.countWithin(nearMm) / pooled.count,
+    largestMm: Math.max(forward.largest, backward.largest),
+    meanMm: forward.pooledTotalMm(backward) / count,
+    nearShare: (forward.countWithin(nearMm) + backward.countWithin(nearMm)) / count,
     forward95Mm: forward.quantile(PERCENTILE),
     backward95Mm: backward.quantile(PERCENTILE),
   };

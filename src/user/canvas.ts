@@ -46,11 +46,9 @@ export function canvasAround({ view, slice, pixels }: Piece, mask: Mask, spacing
 /** For each 4-connected region of the set cells, the cell farthest from its outside; of equal ones, the first. */
 export function deepestCells(set: Uint8Array, { width, height, spacingMm }: Canvas): number[] {
   const size = [width, height, 1] as const;
-  const squared = squaredDistanceTransform(
-    set.map((value) => value ^ 1),
-    size,
-    spacingMm,
-  );
+  const outside = new Uint8Array(set.length);
+  for (let cell = 0; cell < set.length; cell++) outside[cell] = set[cell] ^ 1;
+  const squared = squaredDistanceTransform(outside, size, spacingMm);
   return components(fromDense(set, size)).map(({ runs }) => {
     let deepest = runs[0];
     for (let i = 0; i < runs.length; i += 2) {
