@@ -1,5 +1,6 @@
 // The distances between a changing mask's boundary and the reference's. The method follows the mask: after a small
 // change only the distances near it are looked at again, and after a large one all are measured afresh.
+import { collectGarbage } from '../base/collect-garbage.js';
 import { boundary } from '../kernels/boundary.js';
 import { growBox } from '../volume/box.js';
 import type { SpacingMm } from '../volume/grid.js';
@@ -21,6 +22,9 @@ export interface Thresholds {
 }
 
 const THRESHOLDS: Thresholds = { largeShare: 0.3, raggedVoxels: 2 ** 18 };
+
+/** A digested boundary is no longer needed. That of a mask this large is freed at once. */
+const LARGE_MASK_BYTES = 2 ** 23;
 
 export class SurfaceTracker {
   private readonly reference: ReferenceSurface;
@@ -48,6 +52,7 @@ export class SurfaceTracker {
     if (this.figures && change && isEmpty(change)) return this.figures;
     this.figures = change && this.forward ? this.nearChange(mask, change, this.forward) : this.afresh(mask, !change);
     this.mask = mask;
+    if (!this.forward && mask.runs.byteLength > LARGE_MASK_BYTES) collectGarbage();
     return this.figures;
   }
 
