@@ -1,5 +1,6 @@
 // Distances from many voxels to one mask. Each voxel is searched from where that is quick, as with few voxels or a
 // ragged target. Otherwise a kernel narrows the target down for all of them together. Every way gives the same bits.
+import { lazy } from '../base/collections.js';
 import { wholeBox } from '../volume/box.js';
 import { voxelAt, voxelsIn, type SpacingMm } from '../volume/grid.js';
 import { boundingBox, firstRunFrom, voxelsOfRuns, type Mask } from '../volume/mask.js';
@@ -36,19 +37,20 @@ interface Part extends Mask {
 
 export class DistanceField {
   readonly nearest: NearestVoxel;
-  private parts: readonly Part[] | undefined;
+  private readonly targets: () => readonly Part[];
 
   constructor(
-    private readonly target: Mask,
+    target: Mask,
     private readonly spacingMm: SpacingMm,
     private readonly thresholds = THRESHOLDS,
   ) {
     this.nearest = new NearestVoxel(target, spacingMm);
+    this.targets = lazy(() => partsOf(target, thresholds.partVoxels));
   }
 
   /** Gives the distance from each voxel of `from` in turn. */
   measure(from: Mask, sink: DistanceSink): void {
-    const targets = (this.parts ??= partsOf(this.target, this.thresholds.partVoxels));
+    const targets = this.targets();
     const parts = partsOf(from, this.thresholds.partVoxels);
     const values = new Float64Array(parts.reduce((most, { voxels }) => Math.max(most, voxels), 0));
     for (const part of parts) {

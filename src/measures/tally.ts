@@ -17,7 +17,7 @@ export class Tally {
   private used = 0;
 
   /** About so many distances will be added. */
-  constructor(expected = 0) {
+  constructor(expected: number) {
     const slots = 2 ** Math.ceil(Math.log2(Math.min(Math.max(expected, 256), MOST_SLOTS_AT_FIRST)));
     this.keys = new Float64Array(slots).fill(FREE);
     this.counts = new Int32Array(slots);

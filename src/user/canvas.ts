@@ -43,13 +43,17 @@ export function canvasAround({ view, slice, pixels }: Piece, mask: Mask, spacing
   };
 }
 
-/** For each 4-connected region of the set cells, the cell farthest from its outside; of equal ones, the first. */
-export function deepestCells(set: Uint8Array, { width, height, spacingMm }: Canvas): number[] {
-  const size = [width, height, 1] as const;
+/** Each cell's squared distance in mm² to the nearest cell that is not set. */
+export function squaredDepthsIn(set: Uint8Array, { width, height, spacingMm }: Canvas): Float64Array {
   const outside = new Uint8Array(set.length);
   for (let cell = 0; cell < set.length; cell++) outside[cell] = set[cell] ^ 1;
-  const squared = squaredDistanceTransform(outside, size, spacingMm);
-  return components(fromDense(set, size)).map(({ runs }) => {
+  return squaredDistanceTransform(outside, [width, height, 1], spacingMm);
+}
+
+/** For each 4-connected region of the set cells, the cell farthest from its outside; of equal ones, the first. */
+export function deepestCells(set: Uint8Array, canvas: Canvas): number[] {
+  const squared = squaredDepthsIn(set, canvas);
+  return components(fromDense(set, [canvas.width, canvas.height, 1])).map(({ runs }) => {
     let deepest = runs[0];
     for (let i = 0; i < runs.length; i += 2) {
       for (let cell = runs[i]; cell < runs[i + 1]; cell++) if (squared[cell] > squared[deepest] + 1e-9) deepest = cell;

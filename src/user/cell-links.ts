@@ -13,7 +13,7 @@ function linksOf(cell: number, cells: ReadonlySet<number>, width: number): numbe
   return links;
 }
 
-export const isDiagonalLink = (cell: number, down: number, side: number, cells: Pick<Set<number>, 'has'>): boolean =>
+const isDiagonalLink = (cell: number, down: number, side: number, cells: ReadonlySet<number>): boolean =>
   cells.has(cell + down + side) && !cells.has(cell + down) && !cells.has(cell + side);
 
 /** The connected parts, by their lowest cells. */
@@ -32,7 +32,13 @@ export function partsOf(cells: ReadonlySet<number>, width: number): Part[] {
 }
 
 /** A diagonal costs as much as this many straight steps, so that paths keep their corners. */
-export const DIAGONAL_STEPS = 3;
+const DIAGONAL_STEPS = 3;
+
+/** What the link between two cells costs, in straight steps. */
+export function linkSteps(cell: number, next: number, width: number): number {
+  const apart = Math.abs(next - cell);
+  return apart === 1 || apart === width ? 1 : DIAGONAL_STEPS;
+}
 
 /** The shortest routes within one part. */
 export interface Routes {

@@ -1,6 +1,6 @@
 import { UndirectedGraph } from 'graphology';
 import { bidirectional, singleSourceLength } from 'graphology-shortest-path';
-import { DIAGONAL_STEPS, isDiagonalLink, type Part, type Routes } from './cell-links.js';
+import { linkSteps, type Part, type Routes } from './cell-links.js';
 
 /**
  * A graph keeps neighbours as the keys of objects. V8 lists keys that look like numbers several times slower, and is
@@ -17,7 +17,7 @@ export function graphRoutes(part: Part, width: number): Routes {
   const graph = new UndirectedGraph();
   const nodes = new Map([...part.keys()].map((cell) => [cell, graph.addNode(nameOf(graph.order))]));
   const cells = new Map([...nodes].map(([cell, node]) => [node, cell]));
-  addLinks(graph, nodes, width);
+  addLinks(graph, part, nodes, width);
   return {
     farthestFrom(from) {
       const lengths = singleSourceLength(graph, nodes.get(from));
@@ -30,22 +30,20 @@ export function graphRoutes(part: Part, width: number): Routes {
   };
 }
 
-/** A diagonal is a chain of edges through nodes that are no cells, so a breadth-first search can do for Dijkstra's. */
-function addLinks(graph: UndirectedGraph, nodes: ReadonlyMap<number, string>, width: number): void {
-  const link = (a: string, b: string): string => graph.addEdgeWithKey(nameOf(graph.size), a, b);
-  for (const [cell, node] of nodes) {
-    for (const step of [1, width]) {
-      const next = nodes.get(cell + step);
-      if (next) link(node, next);
-    }
-  }
-  for (const [cell, node] of nodes) {
-    for (const side of [-1, 1]) {
-      const next = nodes.get(cell + width + side);
-      if (!next || !isDiagonalLink(cell, width, side, nodes)) continue;
-      let last = node;
-      for (let step = 1; step < DIAGONAL_STEPS; step++) link(last, (last = graph.addNode(nameOf(graph.order))));
-      link(last, next);
+/**
+ * A link is a chain of an edge for each of its steps, through nodes that are no cells, so a breadth-first search can do
+ * for Dijkstra's. Straight links are added first, and so win ties.
+ */
+function addLinks(graph: UndirectedGraph, part: Part, nodes: ReadonlyMap<number, string>, width: number): void {
+  const links = [...part].flatMap(([cell, linked]) =>
+    linked.filter((next) => next > cell).map((next) => ({ cell, next, steps: linkSteps(cell, next, width) })),
+  );
+  for (const { cell, next, steps } of links.sort((a, b) => a.steps - b.steps)) {
+    let last = nodes.get(cell);
+    for (let step = 1; step <= steps; step++) {
+      const node = step < steps ? graph.addNode(nameOf(graph.order)) : nodes.get(next);
+      graph.addEdgeWithKey(nameOf(graph.size), last, node);
+      last = node;
     }
   }
 }

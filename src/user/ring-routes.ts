@@ -1,4 +1,4 @@
-import { DIAGONAL_STEPS, type Part, type Routes } from './cell-links.js';
+import { linkSteps, type Part, type Routes } from './cell-links.js';
 
 /** In a smaller ring, a graph's search breaks ties in another way. */
 const FEWEST_CELLS = 5;
@@ -16,7 +16,7 @@ export function ringRoutes(part: Part, width: number): Routes | null {
       const next = links[0] === before ? links[1] : links[0];
       cells.push(cell);
       lengths.push(total);
-      total += Math.abs(next - cell) === 1 || Math.abs(next - cell) === width ? 1 : DIAGONAL_STEPS;
+      total += linkSteps(cell, next, width);
       before = cell;
       cell = next;
     }

@@ -1,6 +1,5 @@
 import { mean } from '../../base/summary-statistics.js';
-import { squaredDistanceTransform } from '../../kernels/distance-transform.js';
-import type { Canvas } from '../canvas.js';
+import { squaredDepthsIn, type Canvas } from '../canvas.js';
 
 /**
  * The number of steps from a cell to each cell that it reaches through `open` ones, and -1 for the rest; and those
@@ -34,9 +33,6 @@ export function centreOf(squaredDepths: Float64Array, { width }: Canvas): number
 }
 
 /** Each cell's squared distance in mm² to the outside of the piece. */
-export function squaredDepthsOf({ inPiece, width, height, spacingMm }: Canvas): Float64Array {
-  const outside = inPiece.map((value) => value ^ 1);
-  return squaredDistanceTransform(outside, [width, height, 1], spacingMm);
-}
+export const squaredDepthsOf = (canvas: Canvas): Float64Array => squaredDepthsIn(canvas.inPiece, canvas);
 
 export const depthsOf = (canvas: Canvas): Float64Array => squaredDepthsOf(canvas).map(Math.sqrt);
